@@ -47,4 +47,10 @@ urlpatterns = [
     path("app/class/takes/<int:take_id>", review.take, name="take"),
     path("app/class/takes/<int:take_id>/flag", review.flag, name="flag"),
     path("", include("lms_plugin.web.editor.urls")),
+    path("", include("lms_plugin.web.classroom.urls")),
+    path("", include("lms_plugin.web.review.urls")),
+    path("", include("lms_plugin.web.reports.urls")),
+    path("", include("lms_plugin.web.surveys.urls")),
+    path("", include("lms_plugin.web.role_play.urls")),
+    path("", include("lms_plugin.web.open_answers.urls")),
 ]

@@ -1,3 +1,15 @@
+from speaking.models import (  # noqa: F401
+    accommodations,
+    consent,
+    conversations,
+    groups,
+    history,
+    learning,
+    open_answers,
+    presence,
+    surveys,
+    tallies,
+)
 from speaking.models.assignments import Assignment, AssignmentItem
 from speaking.models.feedback import Analysis, Chart, SoundCount
 from speaking.models.grades import Delivery, Grade

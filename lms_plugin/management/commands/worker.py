@@ -8,7 +8,7 @@ from assessment.engine.install import ModelUnavailable, ensure_speech_model
 from lms_plugin.celery import app
 from speaking import memory
 from speaking.services.assessing import assessor, warm_up_language
-from speaking.tasks import WORKER_THREADS
+from speaking.tasks.worker import WORKER_THREADS
 
 
 class Command(BaseCommand):

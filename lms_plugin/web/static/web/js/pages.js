@@ -43,6 +43,15 @@ export function replacePage(content) {
   document.title = `${main.querySelector("h1").textContent} – Oracy`;
 }
 
+/** Fetch the script that each `[data-module]` in `root` names, and call its `mount`. */
+export function mountModules(root, signal) {
+  for (const element of root.querySelectorAll("[data-module]"))
+    import(element.dataset.module).then(
+      ({ mount }) => signal.aborted || mount(element, signal),
+      () => showTrouble(phrase("offline")),
+    );
+}
+
 export function showTrouble(text) {
   trouble.textContent = text;
 }
@@ -71,6 +80,7 @@ export async function go(url, options = {}, focus = true) {
   for (const element of main.querySelectorAll("[data-mount]")) {
     mounts[element.dataset.mount](element, leaving.signal);
   }
+  mountModules(main, leaving.signal);
   if (focus)
     (
       main.querySelector("[aria-invalid=true], form [data-problem], [data-outcome]") ??
