@@ -4,11 +4,23 @@ Importing this package loads no model and no numerical library.
 """
 
 from assessment.assessor import Assessor
-from assessment.results import Answer, Fault, GrammarError, Reason, Result, Status, Verdict
+from assessment.invalid import InvalidTask
+from assessment.open_answer import OpenAnswer
+from assessment.results import (
+    Answer,
+    Coverage,
+    Fault,
+    Flag,
+    GrammarError,
+    KeyPoint,
+    Reason,
+    Result,
+    Status,
+    Verdict,
+)
 from assessment.tasks import (
     ClosedTask,
     FillBlank,
-    InvalidTask,
     Match,
     ReadAloud,
     ShortAnswer,
@@ -22,11 +34,15 @@ __all__ = [
     "Answer",
     "Assessor",
     "ClosedTask",
+    "Coverage",
     "Fault",
     "FillBlank",
+    "Flag",
     "GrammarError",
     "InvalidTask",
+    "KeyPoint",
     "Match",
+    "OpenAnswer",
     "ReadAloud",
     "Reason",
     "Result",

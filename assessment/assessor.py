@@ -56,6 +56,7 @@ class Assessor:
         typed: str | None = None,
         mic_check: "Recording | None" = None,
         first_language: str | None = None,
+        stammer: bool = False,
     ) -> Result:
         """Assess a path or binary file, or else typed text. Bad input gives a result, not an error.
 

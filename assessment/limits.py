@@ -20,3 +20,9 @@ MAX_BLANKS = 10
 MAX_ORDER_WORDS = 30
 MAX_SAID_WORDS = 400
 """The most words in an answer to a closed task."""
+
+# Open answers
+MAX_OPEN_SECONDS = 300
+MAX_OPEN_WORDS = 2_000
+MAX_KEY_POINTS = 20
+MAX_KEY_POINT_CHARACTERS = 1_000

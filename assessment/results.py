@@ -207,7 +207,7 @@ class Answer:
 
 @dataclass(frozen=True, slots=True)
 class GrammarError:
-    """Words `start:stop` of the answer should be `correction`.
+    """Words `start:stop` of the answer, or of an open answer's transcript, should be `correction`.
 
     The range is empty where a word is missing, and the correction where one is too many.
     """
@@ -216,6 +216,49 @@ class GrammarError:
     stop: int
     correction: str
     kind: str
+
+
+class Coverage(StrEnum):
+    COVERED = "covered"
+    MISSED = "missed"
+    CONTRADICTED = "contradicted"
+
+
+@dataclass(frozen=True, slots=True)
+class KeyPoint:
+    """Words `start:stop` of the transcript cover or contradict it. A missed point has none."""
+
+    text: str
+    verdict: Coverage
+    confidence: float
+    """From 0 to 100."""
+    start: int | None = None
+    stop: int | None = None
+
+
+class Flag(StrEnum):
+    """A reason for the teacher to listen."""
+
+    OFF_TOPIC = "off_topic"
+    KEYWORD_LIST = "keyword_list"
+    REPEATED = "repeated"
+    READ_PROMPT = "read_prompt"
+    READ_SOURCE = "read_source"
+    VERY_SHORT = "very_short"
+    NOT_ENGLISH = "not_english"
+    HARD_TO_HEAR = "hard_to_hear"
+
+
+FLAG_REASONS = {
+    Flag.OFF_TOPIC: "The answer seems to be about something else.",
+    Flag.KEYWORD_LIST: "The answer seems to be a list of words, not sentences.",
+    Flag.REPEATED: "The answer says the same thing again and again.",
+    Flag.READ_PROMPT: "Most of the answer is the task, read aloud.",
+    Flag.READ_SOURCE: "Most of the answer is the source, word for word.",
+    Flag.VERY_SHORT: "The answer is too short to judge well.",
+    Flag.NOT_ENGLISH: "Much of the answer does not seem to be English.",
+    Flag.HARD_TO_HEAR: "We were unsure of many words, so the marks may be wrong.",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -235,6 +278,16 @@ class Result:
     fluency: Fluency | None = None
     tone: Tone | None = None
     tips: tuple[Tip, ...] = ()
+    level: float | None = None
+    """An open answer's estimated level, from 1 to 9 as in the Standard Speaking Test."""
+    cefr: str | None = None
+    """The band nearest to `level`, such as "B1"."""
+    key_points: tuple[KeyPoint, ...] = ()
+    features: dict[str, float] = field(default_factory=dict)
+    """What an open answer's modules measured, from which a teacher's marks can be learned."""
+    flags: tuple[Flag, ...] = ()
+    doubt: float | None = None
+    """The chance, in per cent, that an expert's mark would differ by over 15 points."""
     duration_s: float | None = None
     models: dict[str, str] = field(default_factory=dict)
     """The version of each model that made this result."""

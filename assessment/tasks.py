@@ -1,26 +1,19 @@
 """The tasks that can be set, and how they are read from JSON."""
 
-import math
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
 from assessment import limits
 from assessment.closed import notation
-from assessment.closed.notation import BadKey, Gapped, Wording
+from assessment.closed.notation import Gapped, Wording
+from assessment.invalid import InvalidTask, check_text, check_weights, checking
+from assessment.open_answer.task import OpenAnswer, parse_open_answer
 from assessment.text import phones
 
 WEIGHTED_SCORES = ("accuracy", "fluency", "prosody")
-KINDS = ("read_aloud", "short_answer", "fill_blank", "word_order")
-
-
-class InvalidTask(ValueError):
-    """The message says what is wrong, in words for whoever set the task."""
-
-    field: str | None = None
-    """The field of the task that is wrong, when one is."""
+KINDS = ("read_aloud", "short_answer", "fill_blank", "word_order", "open_answer")
 
 
 class Strictness(StrEnum):
@@ -46,7 +39,7 @@ class ReadAloud:
         if self.pronunciations is not None:
             check_pronunciations(self.pronunciations, len(self.text.split()))
         if self.weights is not None:
-            check_weights(self.weights)
+            check_weights(self.weights, WEIGHTED_SCORES)
 
 
 class Match(StrEnum):
@@ -135,25 +128,7 @@ class WordOrder:
 
 
 ClosedTask = ShortAnswer | FillBlank | WordOrder
-Task = ReadAloud | ClosedTask
-
-
-@contextmanager
-def checking(field: str) -> Iterator[None]:
-    """Whatever is found wrong inside is a fault of this field."""
-    try:
-        yield
-    except (BadKey, InvalidTask) as error:
-        invalid = InvalidTask(str(error))
-        invalid.field = field
-        raise invalid from error
-
-
-def check_text(text: object, name: str, limit: int) -> None:
-    if not isinstance(text, str):
-        raise InvalidTask(f"{name} must be text.")
-    if len(text) > limit:
-        raise InvalidTask(f"{name} may have at most {limit:,} characters.")
+Task = ReadAloud | ClosedTask | OpenAnswer
 
 
 def check_key(task: ClosedTask) -> None:
@@ -202,19 +177,6 @@ def check_pronunciations(pronunciations: object, words: int) -> None:
             raise InvalidTask(str(error)) from error
 
 
-def check_weights(weights: object) -> None:
-    if not (
-        isinstance(weights, Mapping)
-        and set(weights) <= set(WEIGHTED_SCORES)
-        and all(type(weight) in (int, float) and 0 <= weight <= 100 for weight in weights.values())
-        and math.fsum(weights.values()) > 0
-    ):
-        raise InvalidTask(
-            "Weights are numbers from 0 to 100 for accuracy, fluency and prosody, "
-            "and at least one must be above 0."
-        )
-
-
 def parse_task(data: object) -> Task:
     """Read a task as the manifest and the API give it. Fields that we do not know are ignored."""
     if not isinstance(data, Mapping):
@@ -222,6 +184,8 @@ def parse_task(data: object) -> Task:
     kind = data.get("kind")
     if kind not in KINDS:
         raise InvalidTask(f"The task's kind must be one of {', '.join(KINDS)}.")
+    if kind == "open_answer":
+        return parse_open_answer(data)
     return parse_reading(data) if kind == "read_aloud" else parse_closed(data)
 
 
