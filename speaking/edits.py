@@ -8,17 +8,17 @@ from rapidfuzz.distance import Indel
 from assessment.closed.display import question
 from assessment.closed.notation import split_blanks
 from speaking.models import AssignmentItem, Kind
-from speaking.models.tasks import Spec
+from speaking.models.tasks import Spec, scenario_name
 
 # A text that changes by at most this share is a correction, not a new task.
 MAX_CORRECTION = 0.25
 
-_KEY = ("text", "answers", "pattern", "match")
+_KEY = ("text", "answers", "pattern", "match", "source", "key_points", "rubric", "scenario")
 _FROM_THE_ASSIGNMENT = ("strictness", "weights", "pronunciations")
 
 
 def key_of(spec: Spec) -> Spec:
-    """All that decides the mark of a closed task."""
+    """All that decides the mark of a task that is not read aloud."""
     return {name: value for name, value in as_written(spec).items() if name in _KEY}
 
 
@@ -61,8 +61,7 @@ class _Asked:
 
     @classmethod
     def of(cls, spec: Spec) -> "_Asked":
-        asked = spec["text"] if spec["kind"] == Kind.READ_ALOUD else question(spec)
-        key = key_of(spec)
+        asked, key = _question(spec), key_of(spec)
         if spec["kind"] == Kind.FILL_BLANK:
             key["text"] = split_blanks(spec["text"])[1::2]
         media_id = (spec.get("media") or {}).get("id")
@@ -78,8 +77,29 @@ class _Asked:
             return Indel.normalized_distance(self.words, old.words)
         if (self.words, self.media_id) == (old.words, old.media_id):
             return 0
+        if self.written["kind"] == Kind.OPEN_ANSWER and not was_removed:
+            return self._change_of_topic(old)
         # "…the capital of France?" and "…of Spain?" are close, and only their keys tell them apart.
         if was_removed or self.key != old.key:
             return 1
         wording = Indel.normalized_distance(" ".join(self.words), " ".join(old.words))
         return max(wording, MAX_CORRECTION * (self.media_id != old.media_id))
+
+    def _change_of_topic(self, old: "_Asked") -> float:
+        """ "Describe the picture" is another task with another picture. Key points never matter."""
+        if self.media_id != old.media_id:
+            return 1
+        return Indel.normalized_distance(self.words, old.words)
+
+
+def _question(spec: Spec) -> str:
+    match spec["kind"]:
+        case Kind.READ_ALOUD:
+            return spec["text"]
+        case Kind.ROLE_PLAY:
+            return scenario_name(spec)
+        case Kind.OPEN_ANSWER:
+            # Beside a file or a text to interpret, the source only helps to mark.
+            text = spec.get("original") or ("" if spec.get("media") else spec.get("source"))
+            return f"{spec.get('prompt') or ''} {text or ''}"
+    return question(spec)

@@ -23,6 +23,11 @@ class Field(StrEnum):
     QUESTION = "question"
     TEXT = "text"
     ANSWERS = "answers"
+    SOURCE = "source"
+    """What an open answer is about, or the name of a role-play's scenario."""
+    KEY_POINTS = "key_points"
+    ORIGINAL = "original"
+    """A text in the students' first language, to interpret."""
     MATCH = "match"
     PATTERN = "pattern"
     TRACK = "track"
@@ -34,7 +39,9 @@ class Field(StrEnum):
 
 
 CUES = (Field.PROMPT, Field.QUESTION, Field.TEXT)
-CONTENT = frozenset([*CUES, Field.TASK, Field.ANSWERS, Field.OTHER])
+CONTENT = frozenset([*CUES, Field.TASK, Field.ANSWERS, Field.SOURCE, Field.KEY_POINTS, Field.OTHER])
+LISTS = (Field.ANSWERS, Field.KEY_POINTS)
+"""These may fill several columns."""
 
 _RIGHT = "(?:correct|right|accepted|acceptable|expected|model|possible|sample|suggested|target)"
 _FURTHER = "(?:other|alt|alternative|alternate|additional|extra|more|also|first|second|third)"
@@ -54,6 +61,9 @@ _HEADINGS = {
     f"|{_FURTHER}?{_RIGHT}(?:sentences?|orders?|words?)|{_FURTHER}?(?:correct|accepted|accept)"
     "|alternatives?|alt|ans|a|missingwords?"
     "|antwort(?:en)?|lösung|respuestas?|réponses?|respostas?|risposta|ответ|答え|答案|解答|正解",
+    Field.SOURCE: "(?:english)?(?:source|story|transcript|scenario)(?:text|name)?",
+    Field.KEY_POINTS: "(?:key|main|content)(?:point|idea)s?",
+    Field.ORIGINAL: "(?:text)?to(?:interpret|translate)|firstlanguage(?:text)?|original(?:text)?",
     Field.MATCH: "match(?:ing)?(?:by|type|mode)?",
     Field.PATTERN: "(?:answer)?pattern|regexp?|regularexpression",
     Field.TRACK: "track|difficulty(?:level)?|easy(?:or)?hard",
@@ -73,8 +83,8 @@ def _field_named(heading: str) -> Field | None:
     name = squashed(re.sub(r"(?s)(?<=\w)\s*[(\[\n].*", "", heading))
     found = _NAMED.fullmatch(name)
     field = Field(found.lastgroup) if found and found.lastgroup else None
-    # Only answers are numbered in a header. "Unit 3" and "Question 1" are data.
-    if field is not Field.ANSWERS and re.search(r"\d", heading.partition("(")[0]):
+    # Only lists are numbered in a header. "Unit 3" and "Question 1" are data.
+    if field not in LISTS and re.search(r"\d", heading.partition("(")[0]):
         return None
     return field
 
@@ -100,7 +110,7 @@ def header_of(row: Row) -> Header:
     fields: dict[int, Field] = {}
     for column, heading in sorted(row.cells.items()):
         if len(heading) <= _LONGEST_HEADING and (field := _field_named(heading)):
-            last = row.spans.get(column, column) if field is Field.ANSWERS else column
+            last = row.spans.get(column, column) if field in LISTS else column
             fields |= dict.fromkeys(range(column, min(last + 1, MAX_COLUMNS)), field)
     names = {at: squashed(row.cells.get(at, "")) for at in fields}
     if "q" not in names.values() or "B" in row.cells.values():

@@ -22,6 +22,10 @@ _KINDS = {
     "word_order": "(?:word|sentence)?s?(?:re)?(?:order(?:ing)?|arrange)(?:the)?(?:word|sentence)?"
     "|put(?:thewords)?in(?:the)?(?:right|correct)?order"
     "|(?:word|sentence)?(?:(?:un)?scrambled?|(?:un)?jumbled?)(?:the)?(?:word|sentence)?|wo",
+    "open_answer": "open(?:ended)?(?:answer|response|question|speaking)?|free(?:speech|speaking)"
+    "|retell(?:ing)?(?:the|a)?(?:story|text|clip|video)?|(?:story|picture)?(?:telling|description)"
+    "|describe(?:the|a)?(?:picture|photo)?|argue|argument|opinion|interpret(?:ing)?|monologue",
+    "role_play": "roleplay(?:ing)?|conversation",
 }
 _KIND = re.compile("|".join(f"(?P<{kind}>{names})s?" for kind, names in _KINDS.items()))
 _ASKS_FOR_ORDER = re.compile(
@@ -49,6 +53,9 @@ class Entry:
     """Whether its place shows that it needs an answer."""
     fields: Spec = field(default_factory=dict)
     """The rest of the task, as it is to be stored."""
+    source: str = ""
+    original: str = ""
+    key_points: list[str] = field(default_factory=list)
 
 
 def task_of(entry: Entry) -> Spec:
@@ -57,8 +64,13 @@ def task_of(entry: Entry) -> Spec:
     answers = list(dict.fromkeys(entry.answers))
     kind = entry.kind or _kind_shown(cues, answers, entry)
     spec = {"kind": kind} | entry.fields
-    if cues or answers:
-        spec |= {key: value for key, value in _BUILDERS[kind](cues, answers).items() if value}
+    if entry.key_points and kind != "open_answer":
+        raise Unclear(_("Only an open answer has key points. Remove them, or change the kind."))
+    if kind in _FREE_BUILDERS:
+        built = _FREE_BUILDERS[kind](cues, answers, entry)
+    else:
+        built = _BUILDERS[kind](cues, answers) if cues or answers else {}
+    spec |= {key: value for key, value in built.items() if value}
     if kind == "short_answer":
         if not spec.keys() & {"answers", "pattern"}:
             raise Unclear(_("The question has no answer."))
@@ -71,6 +83,10 @@ def task_of(entry: Entry) -> Spec:
 
 
 def _kind_shown(cues: list[str], answers: list[str], entry: Entry) -> str:
+    if entry.key_points or entry.original:
+        return "open_answer"
+    if entry.source and not answers and not cues:
+        raise Unclear(_("Give the kind of task: open answer or role-play."))
     # A bracket that was never closed is a blank gone wrong, and no text to read.
     if any(is_gapped(cue) or cue.count("[") != cue.count("]") for cue in cues):
         return "fill_blank"
@@ -158,6 +174,29 @@ def _word_order(cues: list[str], answers: list[str]) -> Spec:
     return {"prompt": "\n".join(filter(None, cues)), "answers": orders}
 
 
+def _open_answer(cues: list[str], answers: list[str], entry: Entry) -> Spec:
+    """With no column of their own, the source is under "Text" and the points under "Answers"."""
+    source = entry.source
+    if not source and len(cues) > 1:
+        *cues, source = cues
+    if answers and entry.key_points:
+        raise Unclear(_("An open answer has key points, and no answers. Remove one of the two."))
+    points = entry.key_points or answers
+    if len(points) == 1 and "key_points" not in entry.fields:
+        points = [point.strip() for point in points[0].split(";") if point.strip()]
+    texts = {"prompt": "\n".join(cues), "source": source, "original": entry.original}
+    return texts | {"key_points": points}
+
+
+def _role_play(cues: list[str], answers: list[str], entry: Entry) -> Spec:
+    if answers:
+        raise Unclear(_("A role-play has no answer. Remove it, or change the kind."))
+    name = entry.source
+    if not name and cues and "scenario" not in entry.fields:
+        *cues, name = cues
+    return {"prompt": "\n".join(cues), "scenario": name.lower()}
+
+
 def _orders(answer: str) -> list[str]:
     parts = [part.strip() for part in answer.split(";")]
     return parts if all(_same_words(part, parts[0]) for part in parts) else [answer]
@@ -185,3 +224,4 @@ _BUILDERS = {
     "fill_blank": _fill_blank,
     "word_order": _word_order,
 }
+_FREE_BUILDERS = {"open_answer": _open_answer, "role_play": _role_play}

@@ -46,21 +46,23 @@ def has_task(cells: dict[Field, list[str]]) -> bool:
     return not CONTENT.isdisjoint(cells)
 
 
-def answers_in(cells: dict[Field, list[str]]) -> list[str]:
-    answers = []
-    for cell in cells.get(Field.ANSWERS, []):
+def listed_in(cells: dict[Field, list[str]], field: Field) -> list[str]:
+    items = []
+    for cell in cells.get(field, []):
         lines = list(filter(None, cell.splitlines()))
         listed = len(lines) > 1 and all(map(_BULLET.match, lines))
-        answers += [_BULLET.sub("", line) for line in lines] if listed else lines
-    return answers
+        items += [_BULLET.sub("", line) for line in lines] if listed else lines
+    return items
 
 
 def read_row(row: Row, header: Header, kind: str | None = None) -> Reading:
     """`kind` is for a row that gives none. Raises `Unclear`."""
     cells = cells_by_field(row, header)
     one = {field: texts[0] for field, texts in cells.items()}
-    reading = Reading(Entry(kind, [one[cue] for cue in CUES if cue in one], answers_in(cells)))
-    entry = reading.entry
+    entry = Entry(kind, [one[cue] for cue in CUES if cue in one], listed_in(cells, Field.ANSWERS))
+    reading = Reading(entry)
+    entry.source, entry.original = one.get(Field.SOURCE, ""), one.get(Field.ORIGINAL, "")
+    entry.key_points = listed_in(cells, Field.KEY_POINTS)
     entry.is_question = _is_question(row, header, one)
     if Field.KIND in one:
         entry.kind = _kind(one[Field.KIND])
@@ -94,7 +96,8 @@ def _kind(name: str) -> str:
     raise Unclear(
         _(
             "%(name)s is not a kind of task. "
-            "Write read aloud, short answer, fill in the blank or word order."
+            "Write read aloud, short answer, fill in the blank, word order, "
+            "open answer or role-play."
         )
         % {"name": quoted(name)}
     )

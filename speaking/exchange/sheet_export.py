@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from django.utils.translation import gettext as _
 
-from speaking.exchange.columns import Field, Header
+from speaking.exchange.columns import LISTS, Field, Header
 from speaking.exchange.drafts import BadFile, Spec, Unclear, UnitDraft
 from speaking.exchange.entries import task_of
 from speaking.exchange.rows import read_row
@@ -21,9 +21,12 @@ _COLUMNS = {
     Field.PROMPT: ("Prompt", 40),
     Field.TEXT: ("Text", 44),
     Field.ANSWERS: ("Answers", 44),
+    Field.SOURCE: ("Source", 44),
+    Field.KEY_POINTS: ("Key points", 44),
     Field.TRACK: ("Track", 8),
     Field.MATCH: ("Match", 10),
     Field.PATTERN: ("Pattern", 20),
+    Field.ORIGINAL: ("Text to interpret", 30),
     Field.OTHER: ("Other fields", 20),
 }
 _KIND_NAMES = {
@@ -31,6 +34,8 @@ _KIND_NAMES = {
     "short_answer": "short answer",
     "fill_blank": "fill in the blank",
     "word_order": "word order",
+    "open_answer": "open answer",
+    "role_play": "role-play",
 }
 _CHOICES = {
     Field.KIND: ",".join(_KIND_NAMES.values()),
@@ -51,12 +56,19 @@ _EXAMPLES: list[Spec] = [
     },
     {"kind": "fill_blank", "text": "Yesterday I [went|walked] to the park.", "track": "easy"},
     {"kind": "word_order", "answers": ["Where does your sister live?"], "track": "hard"},
+    {
+        "kind": "open_answer",
+        "prompt": "Tell the story in your own words.",
+        "source": "Ben missed his bus. He borrowed a bicycle, and got to school on time.",
+        "key_points": ["Ben missed the bus.", "He borrowed a bicycle.", "He was not late."],
+    },
+    {"kind": "role_play", "scenario": "hotel"},
 ]
 
 
 def write_template(file: IO[bytes]) -> None:
     """An empty sheet, but for one example of each kind."""
-    _write([UnitDraft("My first unit", "A1", _EXAMPLES)], file, list(_COLUMNS)[:-2])
+    _write([UnitDraft("My first unit", "A1", _EXAMPLES)], file, list(_COLUMNS)[:-3])
 
 
 def write_sheet(drafts: Sequence[UnitDraft], file: IO[bytes]) -> None:
@@ -126,8 +138,8 @@ def _rows(draft: UnitDraft) -> Iterator[dict[Field, str]]:
 
 def _cells(spec: Spec) -> dict[Field, str]:
     """What the usual columns would not give back exactly is kept as JSON in "Other fields"."""
-    usual = {Field.PROMPT, Field.TEXT, Field.ANSWERS, Field.TRACK, Field.MATCH, Field.PATTERN}
-    for used in (usual, usual - {Field.ANSWERS}, {Field.TRACK}):
+    usual = set(_COLUMNS) - {Field.UNIT, Field.LEVEL, Field.KIND, Field.OTHER}
+    for used in (usual, usual.difference(LISTS), {Field.TRACK}):
         cells = _in_columns(spec, used)
         row = Row(0)
         for column, field in _HEADER.fields.items():
@@ -142,6 +154,8 @@ def _cells(spec: Spec) -> dict[Field, str]:
 
 
 def _in_columns(spec: Spec, used: set[Field], ascii_only: bool = False) -> dict[Field, str]:
+    if Field.SOURCE in used and isinstance(spec.get("scenario"), str):
+        spec = {Field.SOURCE if key == "scenario" else key: value for key, value in spec.items()}
     cells = {
         field: "\n".join(value) if isinstance(value := spec[field], list) else str(value)
         for field in used

@@ -9,11 +9,19 @@ from unicodedata import normalize
 from django.utils.translation import gettext as _
 
 from speaking.exchange.blanks import has_blank, is_gapped
-from speaking.exchange.columns import CUES, Field, Header, find_header, guess_header, header_of
+from speaking.exchange.columns import (
+    CUES,
+    LISTS,
+    Field,
+    Header,
+    find_header,
+    guess_header,
+    header_of,
+)
 from speaking.exchange.drafts import BadFile, Spec, Unclear, UnitDraft
 from speaking.exchange.entries import kind_named, task_of
 from speaking.exchange.limits import MAX_PROBLEMS, MAX_ROWS, MAX_TITLE_CHARACTERS, MAX_UNITS
-from speaking.exchange.rows import answers_in, cells_by_field, has_task, read_row
+from speaking.exchange.rows import cells_by_field, has_task, listed_in, read_row
 from speaking.exchange.tables import Row, Table, letter, too_many_rows
 from speaking.exchange.text import quoted
 from speaking.limits import MAX_TASKS
@@ -32,6 +40,7 @@ class _Item:
     header: Header
     unit: str
     more_answers: list[str] = field(default_factory=list)
+    more_points: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -64,7 +73,8 @@ class SheetReader:
             if self._is_heading(row, header):
                 self._leave_out(row)
             elif self._continues(row, header):
-                self.items[-1].more_answers += answers_in(cells)
+                self.items[-1].more_answers += listed_in(cells, Field.ANSWERS)
+                self.items[-1].more_points += listed_in(cells, Field.KEY_POINTS)
                 self._check_cells(row, header)
             else:
                 if Field.UNIT in cells:
@@ -84,10 +94,12 @@ class SheetReader:
             try:
                 reading = read_row(item.row, item.header, self.kind)
                 reading.entry.answers += item.more_answers
+                reading.entry.key_points += item.more_points
                 spec = task_of(reading.entry)
             except Unclear as error:
                 self._complain(item.row, str(error))
                 continue
+            self._note_unused(item, spec)
             levels[item.unit] = reading.level or levels.get(item.unit, "")
             yield item.unit, levels[item.unit], spec
 
@@ -104,10 +116,21 @@ class SheetReader:
         text = quoted(" ".join(row.cells.values()))
         self.notes.append(note % {"place": self.table.place(row), "text": text})
 
+    def _note_unused(self, item: _Item, spec: Spec) -> None:
+        """Beside a closed task, a "Source" is more likely the book that it came from."""
+        for column, held in item.header.fields.items():
+            is_open = held in (Field.SOURCE, Field.ORIGINAL) and column in item.row.cells
+            if is_open and not spec.keys() & {held, "scenario"}:
+                note = _("%(place)s: only an open answer uses the column %(heading)s.") % {
+                    "place": self.table.place(item.row, column),
+                    "heading": quoted(item.header.row.cells.get(column, "")),
+                }
+                self.unread.setdefault(column, note)
+
     def _check_header(self, header: Header) -> None:
         by_field = sorted((held, column) for column, held in header.fields.items())
         for (held, first), (again, second) in pairwise(by_field):
-            if held is again and held not in (Field.ANSWERS, Field.ASIDE):
+            if held is again and held not in (*LISTS, Field.ASIDE):
                 cause = _("Columns %(first)s and %(second)s name the same thing. Rename one.")
                 letters = {"first": letter(first), "second": letter(second)}
                 self._complain(header.row, cause % letters)

@@ -17,6 +17,17 @@ class Kind(models.TextChoices):
     SHORT_ANSWER = "short_answer", _("Question")
     FILL_BLANK = "fill_blank", _("Fill the blank")
     WORD_ORDER = "word_order", _("Word order")
+    OPEN_ANSWER = "open_answer", _("Open answer")
+    ROLE_PLAY = "role_play", _("Role-play")
+
+
+CLOSED_KINDS = (Kind.SHORT_ANSWER, Kind.FILL_BLANK, Kind.WORD_ORDER)
+
+
+def scenario_name(spec: Spec) -> str:
+    """A role-play holds the name of a shipped scenario, or a whole one."""
+    scenario = spec["scenario"]
+    return scenario if isinstance(scenario, str) else str(scenario.get("name", ""))
 
 
 class Task(SchoolOwned):
@@ -48,6 +59,11 @@ class TaskVersion(AppendOnly):
         return self.kind == Kind.READ_ALOUD
 
     @property
+    def is_closed(self) -> bool:
+        """Whether it is right or wrong by a key."""
+        return self.kind in CLOSED_KINDS
+
+    @property
     def text(self) -> str:
         """What is read aloud. Empty for the other kinds, whose text would give the key away."""
         return self.spec["text"] if self.reads_aloud else ""
@@ -55,6 +71,8 @@ class TaskVersion(AppendOnly):
     @property
     def summary(self) -> str:
         """One line for a teacher. It may hold the key."""
+        if self.kind == Kind.ROLE_PLAY:
+            return f"{self.kind.label}: {scenario_name(self.spec)}"
         return self.text or summary(self.spec)
 
     @property

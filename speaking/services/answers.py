@@ -34,7 +34,7 @@ def rejected_answers(assignment: Assignment) -> dict[int, list[Rejected]]:
     wrong = Evaluation.objects.filter(
         ~Exists(later),
         submission__item__in=[
-            item.pk for item in assignment.current_items() if not item.version.reads_aloud
+            item.pk for item in assignment.current_items() if item.version.is_closed
         ],
         submission__student__in=students.values("person"),
         submission__reviews=None,

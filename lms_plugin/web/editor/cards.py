@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
-from assessment import InvalidTask, Match, parse_task
+from assessment import InvalidTask, parse_task
+from lms_plugin.web.editor.bodies import Body
+from lms_plugin.web.editor.kinds import BODIES
 from speaking.errors import BadInput
 from speaking.models import Kind, Media, Track
 from speaking.models.tasks import Spec
@@ -17,15 +19,7 @@ from speaking.services.media import problem_with, reference_to
 
 MAX_ALT_CHARS = 2000
 
-_OWN_FIELDS = {
-    Kind.READ_ALOUD: ("text",),
-    Kind.SHORT_ANSWER: ("answers", "match", "pattern"),
-    Kind.FILL_BLANK: ("text", "answers"),
-    Kind.WORD_ORDER: ("answers",),
-}
-_TYPED = ("prompt", "text", "answers", "pattern", "media", "alt")
-_FIELDS = (*_TYPED, "kind", "match", "track", "task", "rest")
-_FOLDED = {"pattern", "track"}
+_COMMON = ("kind", "prompt", "media", "alt", "track", "task", "rest")
 
 
 def typed(text: str) -> str:
@@ -51,25 +45,26 @@ class Card:
 
     @classmethod
     def of(cls, spec: Spec, task_id: int | None = None) -> "Card":
-        shown = ("kind", "prompt", "track", *_OWN_FIELDS[spec["kind"]])
-        rest = {name: spec[name] for name in spec if name not in (*shown, "media") and spec[name]}
+        body = BODIES[spec["kind"]]
+        shown = ("kind", "prompt", "track", "media", *body.keys)
+        rest = {name: spec[name] for name in spec if name not in shown and spec[name]}
         media = spec.get("media") or {}
-        given = {name: spec.get(name) for name in shown} | {
-            "answers": "\n".join(spec.get("answers") or ()) if "answers" in shown else "",
-            "match": Match.MEANING if spec.get("match") == Match.MEANING else "",
+        given = spec | {
             "media": media.get("id"),
             "alt": media.get("alt"),
             "task": task_id,
             "rest": rest and json.dumps(rest | {"text": _fingerprint(spec.get("text"))}),
         }
-        return cls({name: typed(str(given.get(name) or "")) for name in _FIELDS})
+        values = {name: str(given.get(name) or "") for name in _COMMON} | body.values_of(spec)
+        return cls({name: typed(value) for name, value in values.items()})
 
     @classmethod
     def posted(cls, data: Mapping[str, str], card_id: str) -> "Card":
-        values = {name: typed(data.get(f"{card_id}-{name}", "")) for name in _FIELDS}
-        if not re.fullmatch(r"c\w{1,16}", card_id, re.ASCII) or values["kind"] not in Kind.values:
+        body = BODIES.get(data.get(f"{card_id}-kind", ""))
+        if body is None or not re.fullmatch(r"c\w{1,16}", card_id, re.ASCII):
             raise BadInput(_("The page could not be read. Reload it, and try again."))
-        return cls(values, card_id)
+        names = (*_COMMON, *body.fields)
+        return cls({name: typed(data.get(f"{card_id}-{name}", "")) for name in names}, card_id)
 
     @property
     def fields(self) -> list[tuple[str, str]]:
@@ -82,14 +77,18 @@ class Card:
         return Kind(self.values["kind"])
 
     @property
+    def body(self) -> Body:
+        return BODIES[self.kind]
+
+    @property
     def is_blank(self) -> bool:
-        return not any(self.values[name].strip() for name in _TYPED)
+        names = {"prompt", "media", "alt", *self.body.fields}.difference(self.body.choices)
+        return not any(self.values[name].strip() for name in names)
 
     @property
     def is_unfolded(self) -> bool:
         """Whether a field that is usually folded away has an error."""
-        folded = _FOLDED | ({"answers"} if self.kind == Kind.FILL_BLANK else set())
-        return any(name in self.errors for name in folded)
+        return any(name in self.errors for name in ("track", *self.body.folded))
 
     @property
     def media_problem(self) -> str:
@@ -101,11 +100,9 @@ class Card:
 
     def spec(self) -> Spec | None:
         """None, with `errors` set, if the task could not be marked. Set `media` first."""
-        spec: Spec = {"kind": self.kind.value}
-        for name in ("prompt", *_OWN_FIELDS[self.kind], "track"):
-            if value := self.values[name].strip():
-                lines = (line.strip() for line in value.split("\n"))
-                spec[name] = [line for line in lines if line] if name == "answers" else value
+        common = {name: self.values[name].strip() for name in ("kind", "prompt", "track")}
+        spec: Spec = {name: value for name, value in common.items() if value}
+        spec |= self.body.spec_of(self.values)
         spec = self._rest(spec.get("text")) | spec
         if self.media:
             spec["media"] = reference_to(self.media, self.values["alt"].strip())
@@ -119,17 +116,17 @@ class Card:
             return {}
         if rest.pop("text", None) != _fingerprint(text):
             rest.pop("pronunciations", None)
-        return {name: value for name, value in rest.items() if name not in _FIELDS}
+        shown = (*_COMMON, *self.body.keys)
+        return {name: value for name, value in rest.items() if name not in shown}
 
     def _problems(self, spec: Spec) -> dict[str, str]:
         problems = {}
         try:
             parse_task(spec)
         except InvalidTask as error:
-            own = _OWN_FIELDS[self.kind]
+            own = self.body.fields
             problems[error.field if error.field in (*own, "prompt") else own[0]] = str(error)
-        if self.kind == Kind.SHORT_ANSWER and not (spec.get("prompt") or self.media):
-            problems["prompt"] = _("Write the question, or add a picture, a sound or a video.")
+        problems |= self.body.problems(self, spec)
         if spec.get("track") not in (None, *Track.values):
             problems["track"] = _("Choose a track from the list.")
         if self.values["media"] and not self.media:

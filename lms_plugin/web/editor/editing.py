@@ -15,6 +15,7 @@ from django.views.decorators.http import require_http_methods
 from lms_plugin.web.access import Viewer, with_teacher, with_teaching
 from lms_plugin.web.editor.cards import Card
 from lms_plugin.web.editor.drafts import Drafts
+from lms_plugin.web.editor.kinds import BODIES
 from lms_plugin.web.editor.lists import Target, TaskList, load_media
 from lms_plugin.web.editor.previews import Preview
 from lms_plugin.web.models import Visit
@@ -24,7 +25,7 @@ from speaking.errors import BadInput, Changed
 from speaking.exchange.drafts import LEVELS
 from speaking.exchange.limits import MAX_TITLE_CHARACTERS
 from speaking.merging import Entry
-from speaking.models import Assignment, AssignmentItem, Kind, Role, TakeState, Unit
+from speaking.models import Assignment, AssignmentItem, Role, TakeState, Unit
 from speaking.models.tasks import Spec
 from speaking.services import library
 from speaking.services.assignments import set_tasks
@@ -135,7 +136,7 @@ class _Editor:
             "target": target,
             "has_answers": bool(answered),
             "faulty": faulty,
-            "blanks": [Card(Card.of({"kind": kind}).values, "cNEW") for kind in Kind.values],
+            "blanks": [Card(Card.of({"kind": kind}).values, "cNEW") for kind in BODIES],
             "levels": LEVELS,
             "accept": exchange.ACCEPT,
             "max_file_bytes": exchange.MAX_FILE_BYTES,

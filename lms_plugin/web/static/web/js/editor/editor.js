@@ -1,5 +1,5 @@
 import { announce, onActions, phrase } from "../dom.js";
-import { showTrouble } from "../pages.js";
+import { mountModules, showTrouble } from "../pages.js";
 import { persist } from "../retry.js";
 import { request } from "../session.js";
 import { download, fragmentOf, onFile, reporting, uploadOf } from "./files.js";
@@ -7,7 +7,7 @@ import { Media } from "./media.js";
 import { offerTrials } from "./trials.js";
 
 const KEEP_AFTER_MS = 800;
-const NAMING = ["id", "name", "for", "aria-labelledby", "aria-describedby"];
+const NAMING = ["id", "name", "for", "aria-labelledby", "aria-describedby", "aria-controls"];
 
 export function mountEditor(form, leaving) {
   const list = form.querySelector("[data-cards]");
@@ -26,8 +26,9 @@ export function mountEditor(form, leaving) {
     const card = copyOf(source);
     place(card);
     media.awaitAll(card);
+    mountModules(card, leaving);
     changed();
-    card.querySelector("textarea").focus();
+    card.querySelector("textarea, select").focus();
   }
 
   // The neighbour moves, not the card, so that the button that she pressed keeps the focus.
@@ -55,6 +56,7 @@ export function mountEditor(form, leaving) {
       const { import: url, bytes } = importer.dataset;
       const imported = await fragmentOf(request(...uploadOf(url, file, bytes)));
       media.awaitAll(imported);
+      mountModules(imported, leaving);
       list.append(...imported.querySelectorAll("[data-card]"));
       changed();
       return imported.querySelector("[data-report]").textContent;
@@ -95,12 +97,13 @@ function copyOf(source) {
   const id = `c${crypto.getRandomValues(new Uint32Array(1))[0].toString(16)}`;
   for (const element of [card, ...card.querySelectorAll("*")]) {
     for (const name of NAMING.filter((name) => element.hasAttribute(name))) {
-      element.setAttribute(name, element.getAttribute(name).replace(source.id, id));
+      element.setAttribute(name, element.getAttribute(name).replaceAll(source.id, id));
     }
   }
   card.querySelector("[name=card]").value = id;
   card.querySelector("[data-task]").value = "";
-  card.querySelector("select").value = source.querySelector("select").value;
+  const chosen = source.querySelectorAll("select");
+  card.querySelectorAll("select").forEach((select, index) => (select.value = chosen[index].value));
   card.querySelector("[data-try]")?.removeAttribute("data-busy");
   card.querySelector("[data-verdict]")?.replaceChildren();
   for (const own of card.querySelectorAll("[data-own]")) own.remove();
