@@ -20,6 +20,11 @@ def require_https(url: str) -> None:
         raise ValidationError(_("The address must begin with https://."))
 
 
+class Family(models.TextChoices):
+    MOODLE = "moodle", "Moodle"
+    CANVAS = "canvas", "Canvas"
+
+
 class Registration(models.Model):
     """One LMS's trust in us. Hosted Canvas schools share an issuer, so the client id counts too."""
 
@@ -27,6 +32,13 @@ class Registration(models.Model):
     name = models.CharField(_("name"), max_length=200, help_text=_("For your own use."))
     enabled = models.BooleanField(
         _("enabled"), default=True, help_text=_("When off, nobody enters and no grade is sent.")
+    )
+    family = models.CharField(
+        _("kind of LMS"),
+        max_length=16,
+        choices=Family.choices,
+        blank=True,
+        help_text=_("Each launch that names it sets it."),
     )
     issuer = models.CharField(
         _("issuer"), max_length=MAX_ID_LENGTH, help_text=_("Moodle calls it Platform ID.")
@@ -93,6 +105,7 @@ class LmsUser(models.Model):
     registration = models.ForeignKey(Registration, models.PROTECT)
     lms_id = models.CharField(max_length=MAX_ID_LENGTH)
     person = models.OneToOneField(Person, models.CASCADE, related_name="lms_user")
+    is_test_student = models.BooleanField(default=False)
 
     class Meta:
         constraints = [

@@ -40,6 +40,9 @@ class Membership(SchoolOwned):
     course = models.ForeignKey(Course, models.CASCADE, related_name="memberships")
     person = models.ForeignKey(Person, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=16, choices=Role.choices)
+    active = models.BooleanField(
+        default=True, help_text=_("Off once she has left. Her work stays.")
+    )
 
     class Meta:
         constraints = [
