@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from lms_plugin.web.views import session
+
+urlpatterns = [
+    path("app/reports", session.home, name="reports"),
+    path("app/reports/<int:course_id>/students/<int:person_id>", session.home, name="student-report"),
+]

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from lms_plugin.web.views import session
+
+urlpatterns = [path("app/surveys", session.home, name="surveys")]
