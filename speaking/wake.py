@@ -10,6 +10,7 @@ VOICE_PASSAGES = "speaking.voice_passages"
 WARM_UP = "speaking.warm_up"
 CONVERT_MEDIA = "speaking.convert_media"
 SWEEP = "speaking.sweep"
+RUN_SURVEYS = "speaking.run_surveys"
 
 
 def wake(task_name: str) -> None:
