@@ -13,7 +13,11 @@ from speaking.models.tasks import Spec, scenario_name
 # A text that changes by at most this share is a correction, not a new task.
 MAX_CORRECTION = 0.25
 
-_KEY = ("text", "answers", "pattern", "match", "source", "key_points", "rubric", "scenario")
+_KEY = (
+    *("text", "answers", "pattern", "match"),
+    *("source", "key_points", "weights", "target_level"),
+    "scenario",
+)
 _FROM_THE_ASSIGNMENT = ("strictness", "weights", "pronunciations")
 
 
@@ -24,10 +28,11 @@ def key_of(spec: Spec) -> Spec:
 
 def as_written(spec: Spec) -> Spec:
     """The task without defaults, and without what an assignment's marking lays over it."""
+    laid_over = _FROM_THE_ASSIGNMENT if spec["kind"] == Kind.READ_ALOUD else ()
     return {
         name: value
         for name, value in spec.items()
-        if value and name not in _FROM_THE_ASSIGNMENT and (name, value) != ("match", "wording")
+        if value and name not in laid_over and (name, value) != ("match", "wording")
     }
 
 
@@ -86,7 +91,7 @@ class _Asked:
         return max(wording, MAX_CORRECTION * (self.media_id != old.media_id))
 
     def _change_of_topic(self, old: "_Asked") -> float:
-        """ "Describe the picture" is another task with another picture. Key points never matter."""
+        """The same words with another picture are another task. Key points never matter."""
         if self.media_id != old.media_id:
             return 1
         return Indel.normalized_distance(self.words, old.words)
@@ -99,7 +104,7 @@ def _question(spec: Spec) -> str:
         case Kind.ROLE_PLAY:
             return scenario_name(spec)
         case Kind.OPEN_ANSWER:
-            # Beside a file or a text to interpret, the source only helps to mark.
-            text = spec.get("original") or ("" if spec.get("media") else spec.get("source"))
+            # Beside a picture or a clip, the source only helps to mark.
+            text = "" if spec.get("media") else spec.get("source")
             return f"{spec.get('prompt') or ''} {text or ''}"
     return question(spec)

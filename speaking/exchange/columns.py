@@ -26,8 +26,6 @@ class Field(StrEnum):
     SOURCE = "source"
     """What an open answer is about, or the name of a role-play's scenario."""
     KEY_POINTS = "key_points"
-    ORIGINAL = "original"
-    """A text in the students' first language, to interpret."""
     MATCH = "match"
     PATTERN = "pattern"
     TRACK = "track"
@@ -61,9 +59,9 @@ _HEADINGS = {
     f"|{_FURTHER}?{_RIGHT}(?:sentences?|orders?|words?)|{_FURTHER}?(?:correct|accepted|accept)"
     "|alternatives?|alt|ans|a|missingwords?"
     "|antwort(?:en)?|lösung|respuestas?|réponses?|respostas?|risposta|ответ|答え|答案|解答|正解",
-    Field.SOURCE: "(?:english)?(?:source|story|transcript|scenario)(?:text|name)?",
+    Field.SOURCE: "(?:source|story|transcript|scenario)(?:text|name)?"
+    "|(?:text)?to(?:interpret|translate)",
     Field.KEY_POINTS: "(?:key|main|content)(?:point|idea)s?",
-    Field.ORIGINAL: "(?:text)?to(?:interpret|translate)|firstlanguage(?:text)?|original(?:text)?",
     Field.MATCH: "match(?:ing)?(?:by|type|mode)?",
     Field.PATTERN: "(?:answer)?pattern|regexp?|regularexpression",
     Field.TRACK: "track|difficulty(?:level)?|easy(?:or)?hard",

@@ -54,7 +54,6 @@ class Entry:
     fields: Spec = field(default_factory=dict)
     """The rest of the task, as it is to be stored."""
     source: str = ""
-    original: str = ""
     key_points: list[str] = field(default_factory=list)
 
 
@@ -83,7 +82,7 @@ def task_of(entry: Entry) -> Spec:
 
 
 def _kind_shown(cues: list[str], answers: list[str], entry: Entry) -> str:
-    if entry.key_points or entry.original:
+    if entry.key_points:
         return "open_answer"
     if entry.source and not answers and not cues:
         raise Unclear(_("Give the kind of task: open answer or role-play."))
@@ -184,8 +183,7 @@ def _open_answer(cues: list[str], answers: list[str], entry: Entry) -> Spec:
     points = entry.key_points or answers
     if len(points) == 1 and "key_points" not in entry.fields:
         points = [point.strip() for point in points[0].split(";") if point.strip()]
-    texts = {"prompt": "\n".join(cues), "source": source, "original": entry.original}
-    return texts | {"key_points": points}
+    return {"prompt": "\n".join(cues), "source": source, "key_points": points}
 
 
 def _role_play(cues: list[str], answers: list[str], entry: Entry) -> Spec:

@@ -61,7 +61,7 @@ def read_row(row: Row, header: Header, kind: str | None = None) -> Reading:
     one = {field: texts[0] for field, texts in cells.items()}
     entry = Entry(kind, [one[cue] for cue in CUES if cue in one], listed_in(cells, Field.ANSWERS))
     reading = Reading(entry)
-    entry.source, entry.original = one.get(Field.SOURCE, ""), one.get(Field.ORIGINAL, "")
+    entry.source = one.get(Field.SOURCE, "")
     entry.key_points = listed_in(cells, Field.KEY_POINTS)
     entry.is_question = _is_question(row, header, one)
     if Field.KIND in one:

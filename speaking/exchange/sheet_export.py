@@ -26,7 +26,6 @@ _COLUMNS = {
     Field.TRACK: ("Track", 8),
     Field.MATCH: ("Match", 10),
     Field.PATTERN: ("Pattern", 20),
-    Field.ORIGINAL: ("Text to interpret", 30),
     Field.OTHER: ("Other fields", 20),
 }
 _KIND_NAMES = {
@@ -68,7 +67,7 @@ _EXAMPLES: list[Spec] = [
 
 def write_template(file: IO[bytes]) -> None:
     """An empty sheet, but for one example of each kind."""
-    _write([UnitDraft("My first unit", "A1", _EXAMPLES)], file, list(_COLUMNS)[:-3])
+    _write([UnitDraft("My first unit", "A1", _EXAMPLES)], file, list(_COLUMNS)[:-2])
 
 
 def write_sheet(drafts: Sequence[UnitDraft], file: IO[bytes]) -> None:

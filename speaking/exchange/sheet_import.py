@@ -119,7 +119,7 @@ class SheetReader:
     def _note_unused(self, item: _Item, spec: Spec) -> None:
         """Beside a closed task, a "Source" is more likely the book that it came from."""
         for column, held in item.header.fields.items():
-            is_open = held in (Field.SOURCE, Field.ORIGINAL) and column in item.row.cells
+            is_open = held is Field.SOURCE and column in item.row.cells
             if is_open and not spec.keys() & {held, "scenario"}:
                 note = _("%(place)s: only an open answer uses the column %(heading)s.") % {
                     "place": self.table.place(item.row, column),

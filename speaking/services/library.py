@@ -16,7 +16,7 @@ from speaking.exchange import MediaFile, UnitDraft
 from speaking.exchange.drafts import LEVELS
 from speaking.exchange.limits import MAX_TITLE_CHARACTERS
 from speaking.limits import MAX_OWN_UNITS
-from speaking.models import Assignment, Media, Membership, Unit
+from speaking.models import Assignment, Kind, Media, Membership, Unit
 from speaking.models.tasks import Spec
 from speaking.services.access import require_teaching
 from speaking.services.media import media_of, store_media_of
@@ -142,7 +142,14 @@ def draft_of(source: Unit | Assignment) -> UnitDraft:
         return UnitDraft(source.title, source.level, specs, files, source.settings)
     level = source.unit.level if source.unit else ""
     # Strictness and weights belong to the assignment, and a unit has no page to change them on.
-    specs = [{k: v for k, v in spec.items() if k not in source.marking} for spec in specs]
+    specs = [
+        {
+            k: v
+            for k, v in spec.items()
+            if k not in source.marking or spec["kind"] != Kind.READ_ALOUD
+        }
+        for spec in specs
+    ]
     return UnitDraft(source.title, level, specs, files, settings_of(source))
 
 
