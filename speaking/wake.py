@@ -4,6 +4,8 @@ from celery import current_app
 from django.db import transaction
 
 SCORE_TAKES = "speaking.score_takes"
+ANSWER_TURNS = "speaking.answer_turns"
+SAY_LINES = "speaking.say_lines"
 SEND_GRADES = "speaking.send_grades"
 FOLLOW_UP = "speaking.follow_up"
 VOICE_PASSAGES = "speaking.voice_passages"

@@ -10,6 +10,7 @@ from assessment import Result, Status
 from speaking import leases
 from speaking.leases import Lease
 from speaking.models import Playback, Submission, TakeState
+from speaking.services import triage
 from speaking.services.access import lock_student
 from speaking.services.analysis import order_analysis
 from speaking.services.assessing import assess_take
@@ -66,7 +67,7 @@ def record_result(lease: Lease[Submission], result: Result) -> bool:
     if result.status == Status.SCORED:
         # Her teacher may have changed the marking since the take was handed in.
         order_remarks(take.item.assignment, [(take.pk, take.version_id)])
-        if take.version.reads_aloud:
+        if take.version.reads_aloud and not take.typed:
             order_analysis(take)
     _order_playback(take)
     return True
@@ -86,18 +87,22 @@ def expire_leases() -> None:
             )
             if taken_back and failed:
                 logger.error("Take %s has failed, and waits for its teacher", take.pk)
+                triage.note_failure(take)
                 _order_playback(take)
 
 
 def retry_failed_takes(takes: QuerySet[Submission]) -> int:
     """Queue the failed ones again, once their cause is mended. Returns how many."""
-    count = takes.filter(state=TakeState.FAILED).update(
-        state=TakeState.QUEUED, expired_leases=0, turn_at=timezone.now()
-    )
+    failed = takes.filter(state=TakeState.FAILED)
+    listed = {(take.item.assignment, take.student_id) for take in failed.all()}
+    count = failed.update(state=TakeState.QUEUED, expired_leases=0, turn_at=timezone.now())
+    for assignment, student_id in listed:
+        triage.sort_takes(assignment, student_id)
     wake(SCORE_TAKES)
     return count
 
 
 def _order_playback(take: Submission) -> None:
-    Playback.objects.get_or_create(school_id=take.school_id, submission=take)
-    wake(FOLLOW_UP)
+    if not take.typed:
+        Playback.objects.get_or_create(school_id=take.school_id, submission=take)
+        wake(FOLLOW_UP)

@@ -28,6 +28,8 @@ def try_answer(*, teacher: Membership, spec: Spec, typed: str) -> Trial:
     check_specs([spec])
     if spec["kind"] == Kind.READ_ALOUD:
         raise BadInput(_("A text to read aloud has no answer key."))
+    if spec["kind"] == Kind.ROLE_PLAY:
+        raise BadInput(_("A role-play is tried by talking it through."))
     if not typed.strip() or len(typed) > MAX_TRIAL_CHARS or "\0" in typed:
         raise BadInput(
             _("Type an answer of at most %(limit)d characters.") % {"limit": MAX_TRIAL_CHARS}

@@ -11,13 +11,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assessment import Match
 from speaking import limits
 from speaking.errors import BadInput, TryLater
 from speaking.models import Assignment, AssignmentItem, Membership, ModelVoice
 from speaking.models.base import TRIES, unfinished
 from speaking.models.voices import reading_of
 from speaking.services.access import lock_assignment, require_teacher
+from speaking.services.assessing import needs_text_models
 from speaking.services.takes import require_size_of_a_take
 from speaking.storage import store_voice
 from speaking.wake import FOLLOW_UP, VOICE_PASSAGES, WARM_UP, wake
@@ -48,7 +48,7 @@ def order_voices(assignment: Assignment) -> None:
     for version in versions:
         for slow in (False, True) if version.reads_aloud else ():
             synthesised(assignment.school_id, version.spec, slow=slow)
-    if any(version.spec.get("match") == Match.MEANING for version in versions):
+    if any(needs_text_models(version.spec) for version in versions):
         wake(WARM_UP)
 
 

@@ -81,7 +81,7 @@ def _check(lease: Lease[ModelVoice]) -> None:
 
     voice = lease.row
     changes: dict[str, Any]
-    result = assess(voice.spec, voice.upload)
+    result = assess(parse_task(voice.spec), voice.upload)
     omitted = sum(word.verdict == Verdict.OMITTED for word in result.words)
     if result.status != Status.SCORED:
         changes = {"reason": result.reason or result.status}
