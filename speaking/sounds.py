@@ -1,15 +1,19 @@
 """How each of a student's sounds has gone over time."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import groupby
+from operator import itemgetter
 
-from django.db.models import Q, Sum
+from django.db.models import Q
 from django.utils import timezone
 
-from speaking.models import Membership, SoundCount
-from speaking.models.settings import shows_marks
+from speaking.models import Membership
+from speaking.models.accommodations import shows_marks
+from speaking.models.tallies import TakeTally
+from speaking.sums import add_up
 
 HISTORY = timedelta(days=365)
 RECENT_TIMES = 12
@@ -38,10 +42,19 @@ def _lately(days: Sequence[Day]) -> Day:
     return Day(days[-1].date, said, missed)
 
 
+def is_trouble(said: int, missed: int) -> bool:
+    # One miss may be our mishearing.
+    return missed >= max(FEWEST_MISSES, WEAK_SHARE * said)
+
+
+def trouble_in(said: int, missed: int) -> float:
+    # The added tries keep two misses out of two from outranking nine out of twelve.
+    return missed / (said + 4)
+
+
 def _is_weak(days: Sequence[Day]) -> bool:
     lately = _lately(days)
-    # One miss may be our mishearing.
-    return lately.missed >= max(FEWEST_MISSES, WEAK_SHARE * lately.said)
+    return is_trouble(lately.said, lately.missed)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,20 +82,15 @@ def sound_histories(membership: Membership, *, held_too: bool = False) -> list[S
 
     Takes whose marks are held are left out, unless `held_too`.
     """
-    rows = (
-        SoundCount.objects.filter(
-            Q() if held_too else shows_marks("submission__attempt__assignment"),
-            submission__student=membership.person_id,
-            submission__attempt__assignment__course=membership.course_id,
-            day__gt=timezone.localdate() - HISTORY,
-        )
-        .values_list("phone", "day")
-        .annotate(times=Sum("said"), misses=Sum("missed"))
-        .order_by("phone", "day")
+    tallies = TakeTally.objects.filter(
+        Q() if held_too else shows_marks("submission__attempt__assignment", "submission__student"),
+        submission__student=membership.person_id,
+        submission__attempt__assignment__course=membership.course_id,
+        day__gt=timezone.localdate() - HISTORY,
     )
-    histories = [
-        SoundHistory(phone, [Day(*row[1:]) for row in days])
-        for phone, days in groupby(rows, key=lambda row: row[0])
-    ]
-    # The added tries keep two misses out of two from outranking nine out of twelve.
-    return sorted(histories, key=lambda sound: -sound.lately.missed / (sound.lately.said + 4))
+    days = defaultdict(list)
+    for day, takes in groupby(tallies.order_by("day").values_list("day", "sounds"), itemgetter(0)):
+        for phone, (said, missed) in add_up(sounds for _, sounds in takes).items():
+            days[phone].append(Day(day, said, missed))
+    histories = [SoundHistory(phone, days[phone]) for phone in sorted(days)]
+    return sorted(histories, key=lambda sound: -trouble_in(sound.lately.said, sound.lately.missed))

@@ -8,18 +8,11 @@ from speaking.models.base import SchoolOwned
 from speaking.models.people import Course, Person
 from speaking.models.takes import Submission
 
-SKILLS = {
-    "accuracy": _("Sounds"),
-    "fluency": _("Fluency"),
-    "prosody": _("Intonation"),
-    "grammar": _("Grammar"),
-    "vocabulary": _("Vocabulary"),
-    "content": _("Content"),
-}
+SKILLS = ("accuracy", "fluency", "prosody", "grammar", "vocabulary", "content")
 
 
 class Counted(SchoolOwned):
-    """Each JSON field maps a key to whole numbers that can be added: see `reports.sums`."""
+    """Each JSON field maps a key to whole numbers that can be added: see `speaking.sums`."""
 
     seconds = models.FloatField(default=0)
     sounds = models.JSONField(default=dict, help_text=_("By phone: times said, and missed."))

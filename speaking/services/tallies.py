@@ -11,16 +11,18 @@ from typing import Any
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
-from assessment import Result, Status, Verdict, names
+from assessment import Verdict, names
 from assessment.text.phones import bare
+from speaking.marking import words_of
 from speaking.models import Assignment, Review, Standing, Submission
 from speaking.models.tallies import SKILLS, TakeTally, Tally
-from speaking.reports.sums import MARK, add_up, week_of
+from speaking.sums import MARK, add_up, week_of
 
 # One or two wrong sounds can make another word: "sink" for "think". More is a misreading.
 MOST_WRONG_SOUNDS = 2
 OVERRULED_BY = 15
-"""A teacher's mark this far from the machine's shows that its details cannot be trusted."""
+"""A teacher's mark this far from the machine's shows that its details cannot be trusted,
+unless she has been through the words herself."""
 LONGEST_WORD = 40
 
 Figures = dict[str, Any]
@@ -28,33 +30,33 @@ _ADDED = ("sounds", "swaps", "weeks", "words")
 _FIGURES = ("takes", "seconds", "mean_mark", "task_marks", *_ADDED)
 
 
-def tally_take(take: Submission, result: Result) -> None:
-    """Call it with each new evaluation, before the grade is refreshed."""
-    values = {"school_id": take.school_id, "day": _day_of(take.created_at)} | counts_of(result)
-    TakeTally.objects.update_or_create(submission=take, defaults=values)
+def count_take(take: Submission) -> None:
+    """Call it after a new evaluation or a verdict on a word, before the grade is refreshed."""
+    if evaluation := take.evaluation:
+        values = {"school_id": take.school_id, "day": _day_of(take.created_at)}
+        values |= counts_of(evaluation.result | {"words": words_of(take)})
+        TakeTally.objects.update_or_create(
+            submission_id=take.pk, defaults=values | {"mark": evaluation.mark}
+        )
 
 
-def counts_of(result: Result) -> Figures:
-    """The fields of a `TakeTally` that come from the result."""
+def counts_of(result: Mapping[str, Any]) -> Figures:
+    """The fields of a `TakeTally` that come from a stored result."""
     words, sounds, swaps = [], [], []
-    for word in result.words:
-        if word.start_s is None or word.guessed:
+    for word in result["words"]:
+        if word["start_s"] is None or word["guessed"]:
             continue
-        key = names.key_of(word.text)
-        if key and len(key) <= LONGEST_WORD and " " not in key:
-            words.append({key: (1, int(word.verdict.wrong))})
-        wrong = [phone for phone in word.phones if phone.mispronounced]
-        if word.verdict != Verdict.SUBSTITUTED or 0 < len(wrong) <= MOST_WRONG_SOUNDS:
-            sounds += [{bare(phone.phone): (1, int(phone.mispronounced))} for phone in word.phones]
-            swaps += [
-                {f"{bare(phone.phone)} {phone.heard or ''}": (1,)}
-                for phone in wrong
-                if phone.heard != bare(phone.phone)
-            ]
+        key = names.key_of(word["text"])
+        if len(key.split()) == 1 and len(key) <= LONGEST_WORD:
+            words.append({key: (1, int(Verdict(word["verdict"]).wrong))})
+        phones = [(bare(one["phone"]), one["mispronounced"], one["heard"]) for one in word["phones"]]
+        wrong = [(phone, heard) for phone, missed, heard in phones if missed]
+        if word["verdict"] != Verdict.SUBSTITUTED or 0 < len(wrong) <= MOST_WRONG_SOUNDS:
+            sounds += [{phone: (1, int(missed))} for phone, missed, _ in phones]
+            swaps += [{f"{phone} {heard or ''}": (1,)} for phone, heard in wrong if heard != phone]
     return {
-        "mark": result.grade if result.status == Status.SCORED else None,
-        "seconds": result.duration_s or 0,
-        "skills": {name: score for name, score in result.scores.items() if name in SKILLS},
+        "seconds": result["duration_s"] or 0,
+        "skills": {name: score for name, score in result["scores"].items() if name in SKILLS},
         "words": add_up(words),
         "sounds": add_up(sounds),
         "swaps": add_up(swaps),
@@ -95,6 +97,7 @@ def _takes(assignment: Assignment, students: Collection[int]) -> QuerySet[Submis
             "created_at",
             "given",
             "mark_waits",
+            "has_verdicts",
             *(f"tally__{name}" for name in counted),
             named=True,
         )
@@ -110,8 +113,10 @@ def _figures(takes: Sequence[Any], marks: Mapping[int, float | None]) -> Figures
             continue
         marked, seconds = marked + 1, seconds + (take.tally__seconds or 0)
         scores = {} if take.mark_waits else {MARK: mark}
-        if take.tally__mark is not None and abs(mark - take.tally__mark) <= OVERRULED_BY:
+        stands = take.tally__mark is not None and abs(mark - take.tally__mark) <= OVERRULED_BY
+        if stands:
             scores |= take.tally__skills
+        if stands or take.has_verdicts:
             parts["sounds"].append(take.tally__sounds)
             parts["swaps"].append(take.tally__swaps)
             parts["words"].append(take.tally__words)
@@ -163,3 +168,7 @@ def _store(
 def _day_of(moment: datetime) -> date:
     """On the school's clock, whoever's request this is."""
     return timezone.localdate(moment, timezone.get_default_timezone())
+
+
+def tally_take(take: Submission, _result: object) -> None:
+    count_take(Submission.objects.get(pk=take.pk))

@@ -9,7 +9,8 @@ from assessment.results import Phone, Result, Status, Verdict, Word
 from assessment.sounds import SOUNDS
 from speaking import queries
 from speaking.errors import BadInput, NotAllowed
-from speaking.models import Grade, Person, SoundCount
+from speaking.models import Grade, Person
+from speaking.models.tallies import TakeTally
 from speaking.services import assessing, people, scoring
 from speaking.services.practice import practice_for
 from speaking.services.takes import send_to_teacher
@@ -37,7 +38,7 @@ def test_a_sound_turns_weak_and_is_mended_on_a_later_day(room, django_assert_num
     read(room, room.ana, thin(False))
     assert (weak(room.ana), weak(room.ben)) == (["TH"], [])
 
-    SoundCount.objects.update(day=F("day") - timedelta(days=7))
+    TakeTally.objects.update(day=F("day") - timedelta(days=7))
     read(room, room.ana, *[thin(True)] * 12)
 
     with django_assert_num_queries(1):
