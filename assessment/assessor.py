@@ -75,7 +75,7 @@ class Assessor:
             if audio is None:
                 result = self._assess_typed(task, typed or "")
             else:
-                result = self._assess_spoken(task, audio, mic_check, first_language)
+                result = self._assess_spoken(task, audio, mic_check, first_language, stammer)
         except Unusable as refusal:
             result = Result(Status.UNUSABLE, refusal.reason, str(refusal), refusal.transcript)
         except InvalidTask as error:
@@ -97,11 +97,14 @@ class Assessor:
         audio: "Recording",
         mic_check: "Recording | None",
         first_language: str | None,
+        stammer: bool,
     ) -> Result:
         from assessment.closed import spoken
         from assessment.kinds import read_aloud
 
         if isinstance(task, ReadAloud):
-            return read_aloud.assess_spoken(task, audio, self.models, mic_check, first_language)
+            return read_aloud.assess_spoken(
+                task, audio, self.models, mic_check, first_language, stammer
+            )
         language = self.language if by_meaning(task) else None
         return spoken.assess_spoken(task, audio, self.models, mic_check, language)

@@ -42,4 +42,6 @@ class Models:
         self.referee = open_model(find("referee.onnx"), threads=1)
         self.presence = open_model(find("presence.onnx"), threads=1)
         self.tone = open_model(find("tone.onnx"), threads=1)
+        self.doubt = open_model(find("doubt.onnx"), threads=1)
+        self.impression = open_model(find("impression.onnx"), threads=1)
         self.cuts = Cuts(**json.loads(find("cuts.json").read_bytes()))

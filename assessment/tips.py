@@ -207,3 +207,8 @@ def tips(
     ]
     advice.sort(key=lambda item: -item.weight)
     return tuple(item.tip for item in advice[:MAX_TIPS])
+
+
+def sound_tips(words: Sequence[Word], first_language: str | None) -> tuple[Tip, ...]:
+    """Those that suit her own words, where there is no text to look at again."""
+    return tuple(tip for tip in tips(words, None, first_language) if tip.kind != "word")

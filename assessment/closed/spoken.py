@@ -2,23 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
+
+from scipy import special
 
 from assessment.audio import RATE, Recording, decode
 from assessment.closed.judging import Candidate, closest, judge_words
 from assessment.closed.listening import CONTEXT_WORDS, contest, mended
-from assessment.closed.presence import presence_features
 from assessment.engine.encoder import HeardWord
 from assessment.engine.hearing import Hearing
 from assessment.engine.lattice import speller
-from assessment.engine.speech import find_speech
 from assessment.kinds.closed import result_of
 from assessment.language import Language
 from assessment.models import Models
-from assessment.pronunciation import gate, own_voice
-from assessment.results import Reason, Result, Unusable
+from assessment.pronunciation.presence import hear_her
+from assessment.results import Result
 from assessment.tasks import ClosedTask, ShortAnswer, by_meaning
 
 CANDIDATES = 4
+MEANING_DOUBT = 0.1
+"""About how often the text models disagree with people."""
 
 
 def assess_spoken(
@@ -30,16 +33,13 @@ def assess_spoken(
 ) -> Result:
     """Her own speech is always marked, however far it is from the key."""
     samples = decode(audio)
-    hearing = models.listener.hear(samples, find_speech(samples))
-    if not (heard := hearing.near_words()):
-        raise gate.nobody(hearing.speech)
-    if models.presence.run(None, {"features": presence_features(hearing)[None]})[0][0] < 0:
-        raise Unusable(Reason.TOO_NOISY)
-    if mic_check is not None:
-        own_voice.check(samples, hearing.speech, mic_check, models.own_voice)
-    words = settled(task, hearing, heard, models)
+    hearing = hear_her(samples, models, mic_check)
+    words, chance = settled(task, hearing, hearing.near_words(), models)
     result = result_of(judge_words(task, words, language), " ".join(words))
-    return replace(result, duration_s=round(len(samples) / RATE, 2))
+    doubt = 1 - chance if result.correct else chance
+    if by_meaning(task) and not judge_words(task, words).correct:
+        doubt = max(chance, MEANING_DOUBT) if not result.correct else MEANING_DOUBT
+    return replace(result, doubt=round(100 * doubt, 1), duration_s=round(len(samples) / RATE, 2))
 
 
 def warm_up(hearing: Hearing, models: Models) -> None:
@@ -50,29 +50,40 @@ def warm_up(hearing: Hearing, models: Models) -> None:
 
 def settled(
     task: ClosedTask, hearing: Hearing, heard: Sequence[HeardWord], models: Models
-) -> list[str]:
-    """The transcript, with the key's words where the sound bears them out, and not elsewhere."""
+) -> tuple[list[str], float]:
+    """The transcript, with the key's words where the sound bears them out, and not elsewhere.
+
+    With it comes the referee's chance that she said a wording of the key.
+    """
     transcript = [word.text for word in heard]
     spelled = speller(models.listener.encoder.pieces)
 
-    def tried(candidate: Candidate) -> tuple[list[str], int]:
+    @cache
+    def right(*words: str) -> bool:
+        return judge_words(task, words).correct
+
+    def tried(candidate: Candidate) -> tuple[list[str], int, float]:
         found = contest(hearing, heard, candidate, spelled)
-        words, lost = list(found.words), 0
+        words, lost, chance = list(found.words), 0, 1.0
         if found.rivals:
-            words, lost = mended(found, models.referee.run(None, {"features": found.features})[0])
-        return [*transcript[: candidate.start], *words, *transcript[candidate.stop :]], lost
+            logits = models.referee.run(None, {"features": found.features})[0]
+            (words, lost), chance = mended(found, logits), float(special.expit(logits.min()))
+        words = [*transcript[: candidate.start], *words, *transcript[candidate.stop :]]
+        # Where every word of the key was there, it is the words around them that fail her.
+        return words, lost, chance if lost or right(*words) else 0.0
 
     if not (candidates := closest(task, transcript, CANDIDATES)):
-        return transcript
-    nearest, lost = tried(candidates[0])
-    if judge_words(task, transcript).correct or judge_words(task, nearest).correct:
-        return nearest
+        return transcript, float(right(*transcript))
+    nearest, lost, chance = tried(candidates[0])
+    if right(*transcript) or right(*nearest):
+        return nearest, chance
     for candidate in dict.fromkeys([*candidates[1:], *widened(candidates[0], len(heard))]):
-        words, losses = tried(candidate)
-        if not losses and judge_words(task, words).correct:
-            return words
+        words, losses, its_chance = tried(candidate)
+        if not losses and right(*words):
+            return words, its_chance
+        chance = max(chance, its_chance)
     # Far from the key, its words are no better a guess than the recogniser's.
-    return nearest if lost == 1 and not by_meaning(task) else transcript
+    return nearest if lost == 1 and not by_meaning(task) else transcript, chance
 
 
 def widened(candidate: Candidate, heard: int) -> list[Candidate]:

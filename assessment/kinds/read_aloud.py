@@ -11,14 +11,18 @@ from assessment.engine.hearing import Hearing
 from assessment.engine.speech import find_speech
 from assessment.models import Models
 from assessment.pronunciation import fluency, gate, marking, own_voice
-from assessment.pronunciation.reading import lay, narrowed
-from assessment.results import Reason, Result, Status, Unusable, Verdict, Word
+from assessment.pronunciation.doubt import doubt, doubt_features
+from assessment.pronunciation.reading import Reading, lay, narrowed
+from assessment.pronunciation.tone import tone_of
+from assessment.results import MiscueKind, Reason, Result, Status, Unusable, Verdict, Word
 from assessment.tasks import InvalidTask, ReadAloud, Strictness
 from assessment.text.matching import match, spoken_words
 from assessment.text.script import ScriptWord, prepare
 from assessment.tips import tips
 
 GRADE_POWER = {Strictness.GENTLE: 0.6, Strictness.FAIR: 1.0, Strictness.STRICT: 1.5}
+UNMARKED = 50.0
+"""The doubt about a reading none of whose sounds could be marked."""
 TYPED_VERDICTS = {
     "read": Verdict.GOOD,
     "substituted": Verdict.SUBSTITUTED,
@@ -89,17 +93,18 @@ def assess_spoken(
     models: Models,
     mic_check: Recording | None,
     first_language: str | None,
+    stammer: bool = False,
 ) -> Result:
     script, samples = script_of(task), decode(audio)
     reading = lay(script, models.listener.hear(samples, find_speech(samples)))
     gate.check(reading, models.gate)
     reading = narrowed(reading, samples, models.listener)
     if mic_check is not None:
-        own_voice.check(samples, reading.hearing.speech, mic_check, models.own_voice)
-    marked = marking.mark(reading, models, task.strictness)
+        own_voice.check(samples, reading.hearing, mic_check, models.own_voice)
+    marked = marking.mark(reading, models.scorer, models.cuts, task.strictness)
     scores = {**marked.scores, "completeness": completeness(script, marked.words)}
     timing = fluency.measure(reading.hearing, marked.words)
-    return Result(
+    result = Result(
         Status.SCORED,
         transcript=" ".join(reading.heard),
         grade=grade(task, scores),
@@ -108,9 +113,39 @@ def assess_spoken(
         sentences=marked.sentences,
         miscues=marking.miscues(reading, marked.words),
         fluency=timing,
-        tone=marked.tone,
+        tone=tone_of(reading.hearing, marked.phrases, models.tone),
         tips=tips(marked.words, timing, first_language),
         duration_s=round(len(samples) / RATE, 2),
+        doubt=doubt(models.doubt, doubt_features(reading, marked)) if marked.scores else UNMARKED,
+    )
+    return with_stammer(result, task, reading, models, first_language) if stammer else result
+
+
+def with_stammer(
+    usual: Result, task: ReadAloud, reading: Reading, models: Models, first_language: str | None
+) -> Result:
+    """Her sounds alone count. Nothing speaks of pauses or repeats, and her grade cannot fall."""
+    marked = marking.mark(reading, models.scorer, models.cuts, task.strictness, pauses=False)
+    scores = marking.eased(usual.scores if marked.scores else {}, marked.scores)
+    scores["completeness"] = completeness(reading.script, marked.words)
+    sentences = zip(usual.sentences, marked.sentences, strict=True)
+    return replace(
+        usual,
+        grade=max(usual.grade or 0, grade(replace(task, weights=None), scores)),
+        scores=scores,
+        words=marked.words,
+        sentences=tuple(
+            replace(plain, scores=marking.eased(plain.scores, unpaused.scores))
+            for plain, unpaused in sentences
+        ),
+        miscues=tuple(
+            miscue
+            for miscue in marking.miscues(reading, marked.words)
+            if miscue.kind in (MiscueKind.OMITTED, MiscueKind.SUBSTITUTED)
+        ),
+        fluency=None,
+        tone=None,
+        tips=tips(marked.words, None, first_language),
     )
 
 
@@ -121,5 +156,6 @@ def warm_up(models: Models) -> Hearing:
     reading = lay(prepare("Hello 2 Zorblax."), models.listener.hear(buzz, find_speech(buzz)))
     reading = replace(reading, alignment=Alignment((Placed(0, ("HH", "AY1"), 1, 9),), 0.0))
     gate.gate_features(reading)
-    marking.mark(reading, models, Strictness.FAIR)
+    marked = marking.mark(reading, models.scorer, models.cuts, Strictness.FAIR)
+    tone_of(reading.hearing, marked.phrases, models.tone)
     return reading.hearing

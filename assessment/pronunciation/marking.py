@@ -7,10 +7,10 @@ import numpy as np
 
 from assessment.engine.evidence import gather
 from assessment.engine.hearing import BLANK
-from assessment.models import Models
-from assessment.pronunciation import other_talk, phrases, tone, verdicts
+from assessment.engine.scorer import PhraseMarks, Scorer
+from assessment.pronunciation import other_talk, phrases, verdicts
 from assessment.pronunciation.reading import Reading
-from assessment.results import Miscue, MiscueKind, Sentence, Tone, Verdict, Word
+from assessment.results import Miscue, MiscueKind, Sentence, Verdict, Word
 from assessment.tasks import Strictness
 
 Weighted = tuple[dict[str, float], int]
@@ -18,12 +18,25 @@ MISSED = {Verdict.OMITTED: MiscueKind.OMITTED, Verdict.SUBSTITUTED: MiscueKind.S
 
 
 @dataclass(frozen=True, slots=True)
+class Phrase:
+    """What the scorer heard at once, over steps `start:stop`."""
+
+    start: int
+    stop: int
+    marks: PhraseMarks
+
+    @property
+    def size(self) -> int:
+        return sum(len(word.phone_accuracy) for word in self.marks.words)
+
+
+@dataclass(frozen=True, slots=True)
 class Marked:
     words: tuple[Word, ...]
     sentences: tuple[Sentence, ...]
     scores: dict[str, float]
-    """Empty, and `tone` None, when we guessed the pronunciation of every word that was read."""
-    tone: Tone | None
+    """Empty when we guessed the pronunciation of every word that was read."""
+    phrases: tuple[Phrase, ...]
 
 
 def mean_scores(parts: Sequence[Weighted]) -> dict[str, float]:
@@ -34,30 +47,49 @@ def mean_scores(parts: Sequence[Weighted]) -> dict[str, float]:
     }
 
 
-def mark(reading: Reading, models: Models, strictness: Strictness) -> Marked:
+def scores_of(marked: Sequence[Phrase]) -> dict[str, float]:
     """Each phrase counts by its number of phones."""
+    return mean_scores([(phrase.marks.scores, phrase.size) for phrase in marked])
+
+
+def eased(usual: dict[str, float], unpaused: dict[str, float]) -> dict[str, float]:
+    """The scores of someone who stammers: her sounds alone, and never less than anyone else's."""
+    if not usual:
+        return {}
+    accuracy = max(usual["accuracy"], unpaused["accuracy"])
+    return {"accuracy": accuracy, "total": max(accuracy, usual["total"], unpaused["total"])}
+
+
+def mark(
+    reading: Reading,
+    scorer: Scorer,
+    cuts: verdicts.Cuts,
+    strictness: Strictness,
+    *,
+    pauses: bool = True,
+) -> Marked:
+    """Without `pauses`, the scorer is not told of silence or stray sounds between the words."""
     script = reading.script
     breaths = phrases.breaths(script)
+    excused = breaths if pauses else range(len(script))
     read = {
-        word.placed.word: word for word in gather(reading.hearing, reading.alignment.words, breaths)
+        word.placed.word: word for word in gather(reading.hearing, reading.alignment.words, excused)
     }
     words = {
         index: verdicts.unmarked(reading, read[index]) for index in read if script[index].guessed
     }
-    sentences, everything, bands = [], [], []
+    sentences, everything = [], []
     for sentence in phrases.sentences(script):
         parts = []
         known = [read[index] for index in sentence if index in read and not script[index].guessed]
         for phrase in phrases.phrases(known, breaths):
-            marks = models.scorer.mark(phrase)
-            features = tone.tone_features(reading.hearing, phrase[0].edges[0], phrase[-1].edges[-1])
-            bands.append(tone.chances(models.tone, features, marks.scores["prosody"]))
-            parts.append((marks.scores, sum(len(word.phones) for word in phrase)))
+            marks = scorer.mark(phrase)
+            parts.append(Phrase(int(phrase[0].edges[0]), int(phrase[-1].edges[-1]), marks))
             for word, word_marks in zip(phrase, marks.words, strict=True):
                 words[word.placed.word] = verdicts.judge(
-                    reading, word, word_marks, models.cuts, strictness
+                    reading, word, word_marks, cuts, strictness
                 )
-        sentences.append(Sentence(sentence.start, sentence.stop, mean_scores(parts)))
+        sentences.append(Sentence(sentence.start, sentence.stop, scores_of(parts)))
         everything += parts
     for index in other_talk.unread(reading):
         words[index] = replace(words[index], verdict=Verdict.OMITTED, heard=None)
@@ -66,8 +98,8 @@ def mark(reading: Reading, models: Models, strictness: Strictness) -> Marked:
             words.get(index) or verdicts.unplaced(reading, index) for index in range(len(script))
         ),
         tuple(sentences),
-        mean_scores(everything),
-        tone.likeliest(bands, [weight for _, weight in everything]) if bands else None,
+        scores_of(everything),
+        tuple(everything),
     )
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from onnxruntime import InferenceSession
 
 from assessment.audio import Recording, Samples, decode
-from assessment.engine.hearing import pitch_of
+from assessment.engine.hearing import Hearing, pitch_of
 from assessment.engine.spectrum import HOP, Floats, mel_power
 from assessment.engine.speech import Speech, find_speech
 from assessment.results import Reason, Unusable
@@ -21,10 +21,10 @@ def strength_db(speech: Speech) -> float:
     return speech.level_db + float(10 * np.log10(np.mean(10 ** (louder / 10))))
 
 
-def voice_frames(samples: Samples, speech: Speech) -> Floats:
+def voice_frames(samples: Samples, speech: Speech, pitch_hz: Floats) -> Floats:
     """The first loud frames, where the near voice outweighs the room: log-mel, then pitch."""
     loud = np.flatnonzero(speech.voiced & (speech.loudness_db > LOUD_DB))[:MOST_FRAMES]
-    octaves = np.log2(pitch_of(samples, speech)[loud] / 200)
+    octaves = np.log2(pitch_hz[loud] / 200)
     frames = speech.first_frame + loud
     power = mel_power(samples[frames[0] * HOP : (frames[-1] + 1) * HOP])[frames - frames[0]]
     spectrum = np.log(power / power.mean() + 1e-5) / 3 + 1
@@ -33,17 +33,19 @@ def voice_frames(samples: Samples, speech: Speech) -> Floats:
     )
 
 
-def check(samples: Samples, speech: Speech, mic_check: Recording, model: InferenceSession) -> None:
+def check(
+    samples: Samples, hearing: Hearing, mic_check: Recording, model: InferenceSession
+) -> None:
     """Raises `Unusable` when the take holds only someone else. A bad check never costs her."""
     try:
         checked = decode(mic_check)
         own = find_speech(checked)
     except Unusable:
         return
-    if (drop := strength_db(own) - strength_db(speech)) > LEAST_DROP_DB:
+    if (drop := strength_db(own) - strength_db(hearing.speech)) > LEAST_DROP_DB:
         inputs = {
-            "take": voice_frames(samples, speech),
-            "check": voice_frames(checked, own),
+            "take": voice_frames(samples, hearing.speech, hearing.pitch_hz),
+            "check": voice_frames(checked, own, pitch_of(checked, own)),
             "drop": np.array([drop], np.float32),
         }
         if model.run(None, inputs)[0][0] < 0:

@@ -9,6 +9,7 @@ from scipy import fft
 from assessment.engine.hearing import Hearing
 from assessment.engine.layout import MELS_PER_STEP
 from assessment.engine.spectrum import Floats
+from assessment.pronunciation.marking import Phrase
 from assessment.results import Tone
 
 BAND_CUTS = (60, 80, 90)
@@ -39,12 +40,20 @@ def tone_features(hearing: Hearing, start: int, stop: int) -> Floats:
     return np.pad(features, ((0, max(SHORTEST_FRAMES - len(features), 0)), (0, 0)))
 
 
-def chances(model: InferenceSession, features: Floats, prosody: float) -> Sequence[Floats]:
-    """The chance of each band: from the tone model alone, and weighed with the scorer's prosody."""
-    return model.run(None, {"features": features, "prosody": np.array([prosody], np.float32)})
-
-
-def likeliest(phrases: Sequence[Sequence[Floats]], weights: Sequence[int]) -> Tone:
-    """From the `chances` of each phrase of a reading."""
-    alone, both = (1 + np.average(phrases, 0, weights).argmax(1)).tolist()
+def tone_of(hearing: Hearing, phrases: Sequence[Phrase], model: InferenceSession) -> Tone | None:
+    """The likeliest band: by the tone model alone, and weighed with the scorer's prosody."""
+    if not phrases:
+        return None
+    chances = [
+        model.run(
+            None,
+            {
+                "features": tone_features(hearing, phrase.start, phrase.stop),
+                "prosody": np.array([phrase.marks.scores["prosody"]], np.float32),
+            },
+        )
+        for phrase in phrases
+    ]
+    sizes = [phrase.size for phrase in phrases]
+    alone, both = (1 + np.average(chances, 0, sizes).argmax(1)).tolist()
     return Tone(band=both, model_band=alone)

@@ -6,6 +6,7 @@ those of the stages after it, to run it again. It reads the `train` split alone.
 
 import json
 import pickle
+import tempfile
 from argparse import ArgumentParser
 from collections.abc import Callable
 from dataclasses import asdict
@@ -23,7 +24,9 @@ from assessment.engine.export import to_int8, to_onnx
 from assessment.engine.hearing import Listener
 from assessment.engine.install import ensure_speech_model
 from assessment.engine.layout import STEPS_PER_FRAME, TAPS, WIDTH
+from assessment.engine.scorer import Scorer
 from assessment.models import SHIPPED
+from assessment.pronunciation.verdicts import Cuts
 from assessment.training import (
     answers,
     cache,
@@ -34,6 +37,7 @@ from assessment.training import (
     own_voice,
     phone_heads,
     scorer,
+    second_opinions,
     tone,
 )
 from assessment.training.changes import Changes
@@ -98,6 +102,21 @@ class Run:
             for fold in tqdm(range(scorer.NETWORKS), "Scorers")
         ]
 
+    def exported(self, networks: list[scorer.Network]) -> onnx.ModelProto:
+        phrase = {name: torch.from_numpy(array) for name, array in self.examples[0].inputs.items()}
+        outputs = ["phone_scores", "word_scores", "scores"]
+        return to_onnx(scorer.Ensemble(networks), phrase, outputs, {"membership": 1})
+
+    def marked_cases(
+        self, networks: list[scorer.Network], cuts: Cuts
+    ) -> list[second_opinions.Case]:
+        scorers = []
+        for network in networks[: phone_heads.FOLDS]:
+            with tempfile.NamedTemporaryFile() as file:
+                onnx.save(self.exported([network]), file.name)
+                scorers.append(Scorer(Path(file.name)))
+        return list(second_opinions.cases(self.heard, scorers, cuts))
+
     def write(self, folder: Path) -> None:
         def save(name: str, model: onnx.ModelProto) -> None:
             onnx.save(model, folder / f"{name}.onnx")
@@ -130,9 +149,7 @@ class Run:
             save(name, to_onnx(classifier, {"features": classifier.mean[None]}, ["logit"]))
 
         networks = self.stage("scorers", self.train_scorers)
-        phrase = {name: torch.from_numpy(array) for name, array in self.examples[0].inputs.items()}
-        outputs = ["phone_scores", "word_scores", "scores"]
-        save("scorer", to_onnx(scorer.Ensemble(networks), phrase, outputs, {"membership": 1}))
+        save("scorer", self.exported(networks))
 
         unheard = [
             prediction
@@ -141,7 +158,11 @@ class Run:
                 [network], [e for e in self.examples if e.heard.fold == fold]
             )
         ]
-        (folder / "cuts.json").write_text(json.dumps(asdict(cuts.choose(unheard)), indent=2) + "\n")
+        chosen = cuts.choose(unheard)
+        (folder / "cuts.json").write_text(json.dumps(asdict(chosen), indent=2) + "\n")
+        cases = self.stage("marks", lambda: self.marked_cases(networks, chosen))
+        for name, model in second_opinions.exported(cases).items():
+            save(name, model)
         sample = {"features": tone.features_of(unheard[0]), "prosody": torch.zeros(1)}
         save(
             "tone",

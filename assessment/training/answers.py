@@ -16,12 +16,12 @@ from tqdm import tqdm
 from assessment.audio import Samples
 from assessment.closed.judging import Candidate
 from assessment.closed.listening import contest
-from assessment.closed.presence import presence_features
 from assessment.engine.encoder import windows
 from assessment.engine.hearing import Hearing, Listener
 from assessment.engine.lattice import speller
 from assessment.engine.spectrum import Floats
 from assessment.engine.speech import find_speech
+from assessment.pronunciation.presence import presence_features
 from assessment.training import mixing
 from assessment.training.cache import ABSENT, FLUENT, QUIET, SLIPS, Encoded
 from assessment.training.changes import TEENS, TENS, Changes, Words

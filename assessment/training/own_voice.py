@@ -15,6 +15,7 @@ from torch.nn import functional
 from tqdm import tqdm, trange
 
 from assessment.audio import Samples
+from assessment.engine.hearing import pitch_of
 from assessment.engine.layout import MEL_BANDS
 from assessment.engine.speech import Speech, find_speech
 from assessment.pronunciation.own_voice import LEAST_DROP_DB, strength_db, voice_frames
@@ -50,7 +51,7 @@ def voices(cache: list[Encoded]) -> Iterator[Voice]:
             encoded.condition,
             speed,
             strength_db(speech),
-            torch.from_numpy(voice_frames(samples, speech)),
+            torch.from_numpy(voice_frames(samples, speech, pitch_of(samples, speech))),
         )
 
     for index, encoded in enumerate(tqdm(cache, "Voices", mininterval=10)):

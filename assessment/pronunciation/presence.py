@@ -2,9 +2,26 @@
 
 import numpy as np
 
+from assessment.audio import Recording, Samples
 from assessment.engine.hearing import BLANK, Hearing
 from assessment.engine.layout import MELS_PER_STEP
 from assessment.engine.spectrum import Floats
+from assessment.engine.speech import find_speech
+from assessment.models import Models
+from assessment.pronunciation import gate, own_voice
+from assessment.results import Reason, Unusable
+
+
+def hear_her(samples: Samples, models: Models, mic_check: Recording | None) -> Hearing:
+    """Raises `Unusable` unless she herself says something, whatever it is."""
+    hearing = models.listener.hear(samples, find_speech(samples))
+    if not hearing.near_words():
+        raise gate.nobody(hearing.speech)
+    if models.presence.run(None, {"features": presence_features(hearing)[None]})[0][0] < 0:
+        raise Unusable(Reason.TOO_NOISY)
+    if mic_check is not None:
+        own_voice.check(samples, hearing, mic_check, models.own_voice)
+    return hearing
 
 
 def presence_features(hearing: Hearing) -> Floats:

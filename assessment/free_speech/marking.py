@@ -1,0 +1,110 @@
+"""How well she spoke, when the only text is our own transcript."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from assessment.engine.encoder import HeardWord
+from assessment.engine.hearing import Hearing
+from assessment.engine.scorer import PHRASE_SCORES
+from assessment.free_speech.impression import impressions
+from assessment.free_speech.listening import SpokenWord, Talk
+from assessment.models import Models
+from assessment.pronunciation import fluency, marking, phrases
+from assessment.pronunciation.reading import Reading, lay
+from assessment.results import Fluency, Tip, Verdict, Word
+from assessment.tasks import Strictness
+from assessment.text.matching import FILLERS
+from assessment.text.script import prepare
+from assessment.tips import sound_tips
+
+SURE = 0.8
+"""A word that the recogniser is less sure of may be another, so its sounds are not marked."""
+BREATH_S = 0.45
+RESTFUL_S = 1.2
+"""A rest between phrases costs nothing up to this length."""
+FILLER_S = 0.4
+HALTING_IN_TOTAL = 0.3
+DOUBT_BY_TOTAL = ((30, 50, 70, 80, 90), (35.0, 30.0, 12.0, 5.0, 2.0))
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    scores: dict[str, float]
+    """Accuracy, fluency, prosody and total. Empty if no dictionary knows any of her words."""
+    words: tuple[Word, ...]
+    """One for each of `Talk.words`. A filler, or a word that we may have misheard, is `guessed`."""
+    fluency: Fluency | None
+    tips: tuple[Tip, ...]
+    doubt: float
+
+
+def as_reading(words: Sequence[HeardWord], hearing: Hearing) -> Reading:
+    """Her words as a script, with a sentence's end at each breath, as the scorer expects."""
+    script, since = list(prepare(" ".join(word.text for word in words))), 0
+    for index, word in enumerate(words[:-1]):
+        since += 1
+        room = min(since, len(words) - index - 1) >= phrases.FEWEST_WORDS
+        rests = words[index + 1].start_s - word.end_s >= BREATH_S
+        # One short sentence has no place to breathe in: a pause there is hesitation.
+        if room and rests and len(words) > phrases.MOST_WORDS:
+            script[index], since = replace(script[index], ends_sentence=True), 0
+    return lay(script, replace(hearing, words=list(words)))
+
+
+def delivery(
+    talk: Talk, models: Models, *, first_language: str | None = None, stammer: bool = False
+) -> Delivery:
+    """With `stammer`, the scores are accuracy and total alone, and there is no `fluency`."""
+    said = [word for word in talk.words if word.text not in FILLERS] or list(talk.words)
+    reading = as_reading(said, talk.hearing)
+    marked = marking.mark(reading, models.scorer, models.cuts, Strictness.FAIR)
+    scores = _slowed(_scores(reading, marked, models), talk, marked)
+    if stammer:
+        marked = marking.mark(reading, models.scorer, models.cuts, Strictness.FAIR, pauses=False)
+        scores = marking.eased(scores, _scores(reading, marked, models))
+    judged = dict(zip(said, marked.words, strict=True))
+    words = tuple(_shown(word, judged.get(word)) for word in talk.words)
+    placed = [word for word in marked.words if word.start_s is not None]
+    timing = fluency.measure(talk.hearing, placed) if placed and not stammer else None
+    doubt = float(np.interp(scores["total"], *DOUBT_BY_TOTAL)) if scores else 50.0
+    return Delivery(scores, words, timing, sound_tips(words, first_language), round(doubt, 1))
+
+
+def _scores(reading: Reading, marked: marking.Marked, models: Models) -> dict[str, float]:
+    parts = [
+        (
+            dict(zip(PHRASE_SCORES, models.impression.run(None, inputs)[0].tolist(), strict=True)),
+            phrase.size,
+        )
+        for phrase, inputs in zip(
+            marked.phrases, impressions(reading.hearing, marked.phrases), strict=True
+        )
+    ]
+    return marking.mean_scores(parts)
+
+
+def _slowed(scores: dict[str, float], talk: Talk, marked: marking.Marked) -> dict[str, float]:
+    """The scorer hears one phrase at a time. Fluency also loses the share of time between them."""
+    if len(marked.phrases) < 2:
+        return scores
+    edges = [talk.hearing.time_s(step) for p in marked.phrases for step in (p.start, p.stop)]
+    lost_s = (np.diff(edges)[1::2] - RESTFUL_S).clip(0).sum()
+    lost_s += FILLER_S * sum(word.text in FILLERS for word in talk.words)
+    lost = scores["fluency"] * min(float(lost_s) / (edges[-1] - edges[0]), 1)
+    return scores | {
+        "fluency": round(scores["fluency"] - lost, 1),
+        "total": round(max(scores["total"] - HALTING_IN_TOTAL * lost, 0), 1),
+    }
+
+
+def _shown(word: SpokenWord, judged: Word | None) -> Word:
+    if judged is None or judged.verdict in marking.MISSED or word.confidence < SURE:
+        start_s, end_s = word.start_s, word.end_s
+        if judged and judged.start_s is not None and judged.end_s is not None:
+            start_s, end_s = judged.start_s, judged.end_s
+        return Word(word.text, Verdict.GOOD, start_s=start_s, end_s=end_s, guessed=True)
+    if judged.start_s is None:
+        return replace(judged, start_s=word.start_s, end_s=word.end_s)
+    return judged
