@@ -261,6 +261,51 @@ FLAG_REASONS = {
 }
 
 
+class Help(StrEnum):
+    REPHRASE = "rephrase"
+    HINT = "hint"
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One turn of a role-play, and the clerk's reply to it."""
+
+    heard: str
+    """Empty when we heard nothing."""
+    intent: str
+    slots: dict[str, Any]
+    """The values that this turn gave. None is a value that she took back."""
+    reply: str
+    help: Help | None = None
+    """The help in the reply that counts against her."""
+    unsure: bool = False
+    """We doubted what we heard, so nothing in the reply counts as help."""
+    slow: bool = False
+    """She asked the clerk to speak more slowly."""
+    ended: bool = False
+    spoken: bool = False
+    words: tuple[Word, ...] = ()
+    """With `scores`, her pronunciation. Only the final result has them."""
+    scores: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def sentences(self) -> tuple[str, ...]:
+        from assessment.dialogue.lines import sentences
+
+        return sentences(self.reply)
+
+
+@dataclass(frozen=True, slots=True)
+class GoalItem:
+    """One line of her card, in words. `wanted` is None where any answer would do."""
+
+    slot: str
+    label: str
+    wanted: str | None
+    got: str | None
+    met: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Result:
     status: Status
@@ -285,6 +330,13 @@ class Result:
     key_points: tuple[KeyPoint, ...] = ()
     features: dict[str, float] = field(default_factory=dict)
     """What an open answer's modules measured, from which a teacher's marks can be learned."""
+    turns: tuple[Turn, ...] = ()
+    state: dict[str, Any] = field(default_factory=dict)
+    """Each slot of a role-play, with None for one that is unset."""
+    goal: tuple[GoalItem, ...] = ()
+    confirmed: bool | None = None
+    """She agreed to the clerk's summary. It is `completed` if that also matched her goal."""
+    completed: bool | None = None
     flags: tuple[Flag, ...] = ()
     doubt: float | None = None
     """The chance, in per cent, that an expert's mark would differ by over 15 points."""
