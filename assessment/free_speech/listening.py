@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from scipy import special
 
-from assessment.audio import RATE, Recording, decode
+from assessment.audio import RATE, Recording, Samples, decode
 from assessment.closed.judging import Candidate
 from assessment.closed.listening import contest
 from assessment.engine.encoder import Encoder, HeardWord
@@ -32,9 +32,13 @@ class SpokenWord(HeardWord):
 class Talk:
     words: tuple[SpokenWord, ...]
     """Hers alone, in lower case, with numbers as words."""
-    duration_s: float
+    samples: Samples
     hearing: Hearing
     models: Models
+
+    @property
+    def duration_s(self) -> float:
+        return round(len(self.samples) / RATE, 2)
 
     @property
     def transcript(self) -> str:
@@ -69,7 +73,7 @@ def listen(
     hearing = hear_her(samples, models, mic_check)
     if not (words := decoded(hearing, models.listener.encoder, tuple(texts))):
         raise gate.nobody(hearing.speech)
-    return Talk(words, round(len(samples) / RATE, 2), hearing, models)
+    return Talk(words, samples, hearing, models)
 
 
 def decoded(hearing: Hearing, encoder: Encoder, texts: tuple[str, ...]) -> tuple[SpokenWord, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from assessment.free_speech.listening import SpokenWord, Talk
 from assessment.models import Models
 from assessment.pronunciation import fluency, marking, phrases
 from assessment.pronunciation.reading import Reading, lay
+from assessment.pronunciation.stammer import eased, smoothed
 from assessment.results import Fluency, Tip, Verdict, Word
 from assessment.tasks import Strictness
 from assessment.text.matching import FILLERS
@@ -62,8 +64,7 @@ def delivery(
     marked = marking.mark(reading, models.scorer, models.cuts, Strictness.FAIR)
     scores = _slowed(_scores(reading, marked, models), talk, marked)
     if stammer:
-        marked = marking.mark(reading, models.scorer, models.cuts, Strictness.FAIR, pauses=False)
-        scores = marking.eased(scores, _scores(reading, marked, models))
+        scores = eased(scores, _smooth_scores(said, talk, models))
     judged = dict(zip(said, marked.words, strict=True))
     words = tuple(_shown(word, judged.get(word)) for word in talk.words)
     placed = [word for word in marked.words if word.start_s is not None]
@@ -83,6 +84,15 @@ def _scores(reading: Reading, marked: marking.Marked, models: Models) -> dict[st
         )
     ]
     return marking.mean_scores(parts)
+
+
+def _smooth_scores(said: Sequence[SpokenWord], talk: Talk, models: Models) -> dict[str, float]:
+    """The recogniser writes a repeated sound as a word. Only the last of each run is kept."""
+    tries = [word for word, after in pairwise(said) if not after.text.startswith(word.text)]
+    reading = as_reading([*tries, said[-1]], talk.hearing)
+    reading = smoothed(reading, talk.samples, models.listener).reading
+    marked = marking.mark(reading, models.scorer, models.cuts, Strictness.FAIR)
+    return _scores(reading, marked, models)
 
 
 def _slowed(scores: dict[str, float], talk: Talk, marked: marking.Marked) -> dict[str, float]:

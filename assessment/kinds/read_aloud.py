@@ -12,9 +12,10 @@ from assessment.engine.speech import find_speech
 from assessment.models import Models
 from assessment.pronunciation import fluency, gate, marking, own_voice
 from assessment.pronunciation.doubt import doubt, doubt_features
-from assessment.pronunciation.reading import Reading, lay, narrowed
+from assessment.pronunciation.reading import lay, narrowed
+from assessment.pronunciation.stammer import Smoothed, eased, smoothed
 from assessment.pronunciation.tone import tone_of
-from assessment.results import MiscueKind, Reason, Result, Status, Unusable, Verdict, Word
+from assessment.results import Reason, Result, Status, Unusable, Verdict, Word
 from assessment.tasks import InvalidTask, ReadAloud, Strictness
 from assessment.text.matching import match, spoken_words
 from assessment.text.script import ScriptWord, prepare
@@ -118,34 +119,37 @@ def assess_spoken(
         duration_s=round(len(samples) / RATE, 2),
         doubt=doubt(models.doubt, doubt_features(reading, marked)) if marked.scores else UNMARKED,
     )
-    return with_stammer(result, task, reading, models, first_language) if stammer else result
+    if stammer:
+        smooth = smoothed(reading, samples, models.listener)
+        return with_stammer(result, task, smooth, models, first_language)
+    return result
 
 
 def with_stammer(
-    usual: Result, task: ReadAloud, reading: Reading, models: Models, first_language: str | None
+    usual: Result, task: ReadAloud, smooth: Smoothed, models: Models, first_language: str | None
 ) -> Result:
     """Her sounds alone count. Nothing speaks of pauses or repeats, and her grade cannot fall."""
-    marked = marking.mark(reading, models.scorer, models.cuts, task.strictness, pauses=False)
-    scores = marking.eased(usual.scores if marked.scores else {}, marked.scores)
-    scores["completeness"] = completeness(reading.script, marked.words)
-    sentences = zip(usual.sentences, marked.sentences, strict=True)
+    marked = marking.mark(smooth.reading, models.scorer, models.cuts, task.strictness)
+    # A cut can clip a word, so each has the better of its two hearings.
+    words = tuple(
+        max(plain, smooth.in_place(again), key=lambda w: (not w.verdict.wrong, w.accuracy or 0))
+        for plain, again in zip(usual.words, marked.words, strict=True)
+    )
+    scores = eased(usual.scores, marked.scores)
+    scores["completeness"] = completeness(smooth.reading.script, words)
     return replace(
         usual,
         grade=max(usual.grade or 0, grade(replace(task, weights=None), scores)),
         scores=scores,
-        words=marked.words,
+        words=words,
         sentences=tuple(
-            replace(plain, scores=marking.eased(plain.scores, unpaused.scores))
-            for plain, unpaused in sentences
+            replace(plain, scores=eased(plain.scores, again.scores))
+            for plain, again in zip(usual.sentences, marked.sentences, strict=True)
         ),
-        miscues=tuple(
-            miscue
-            for miscue in marking.miscues(reading, marked.words)
-            if miscue.kind in (MiscueKind.OMITTED, MiscueKind.SUBSTITUTED)
-        ),
+        miscues=tuple(marking.missed(words)),
         fluency=None,
         tone=None,
-        tips=tips(marked.words, None, first_language),
+        tips=tips(words, None, first_language),
     )
 
 

@@ -52,28 +52,11 @@ def scores_of(marked: Sequence[Phrase]) -> dict[str, float]:
     return mean_scores([(phrase.marks.scores, phrase.size) for phrase in marked])
 
 
-def eased(usual: dict[str, float], unpaused: dict[str, float]) -> dict[str, float]:
-    """The scores of someone who stammers: her sounds alone, and never less than anyone else's."""
-    if not usual:
-        return {}
-    accuracy = max(usual["accuracy"], unpaused["accuracy"])
-    return {"accuracy": accuracy, "total": max(accuracy, usual["total"], unpaused["total"])}
-
-
-def mark(
-    reading: Reading,
-    scorer: Scorer,
-    cuts: verdicts.Cuts,
-    strictness: Strictness,
-    *,
-    pauses: bool = True,
-) -> Marked:
-    """Without `pauses`, the scorer is not told of silence or stray sounds between the words."""
+def mark(reading: Reading, scorer: Scorer, cuts: verdicts.Cuts, strictness: Strictness) -> Marked:
     script = reading.script
     breaths = phrases.breaths(script)
-    excused = breaths if pauses else range(len(script))
     read = {
-        word.placed.word: word for word in gather(reading.hearing, reading.alignment.words, excused)
+        word.placed.word: word for word in gather(reading.hearing, reading.alignment.words, breaths)
     }
     words = {
         index: verdicts.unmarked(reading, read[index]) for index in read if script[index].guessed
@@ -103,6 +86,14 @@ def mark(
     )
 
 
+def missed(words: Sequence[Word]) -> list[Miscue]:
+    return [
+        Miscue(MISSED[word.verdict], index, word.heard)
+        for index, word in enumerate(words)
+        if word.verdict in MISSED
+    ]
+
+
 def miscues(reading: Reading, words: Sequence[Word]) -> tuple[Miscue, ...]:
     """The verdicts' miscues, and those extra words of the recogniser's that left sounds over."""
     placed = reading.alignment.words
@@ -117,14 +108,9 @@ def miscues(reading: Reading, words: Sequence[Word]) -> tuple[Miscue, ...]:
         explained = sum(sound[word.stop] - sound[word.start] for word in placed[first:stop])
         return bool(sound[stop_step] - sound[start_step] - explained > 0.6)
 
-    missed = [
-        Miscue(MISSED[word.verdict], index, word.heard)
-        for index, word in enumerate(words)
-        if word.verdict in MISSED
-    ]
     extra = [
         miscue
         for miscue in reading.matching.miscues
         if miscue.kind not in MISSED.values() and left_sounds(miscue)
     ]
-    return tuple(sorted([*extra, *missed], key=lambda miscue: miscue.word))
+    return tuple(sorted([*extra, *missed(words)], key=lambda miscue: miscue.word))

@@ -91,3 +91,13 @@ def test_a_changed_row_fits_as_if_it_were_laid_afresh(before, old, new, after, s
     fresh = Row(logs, BLANK, said, [*before, *new, *after]).fit
     assert row.fit_with(*place, new) == pytest.approx(fresh, abs=1e-3)
     assert row.fit_around(*place) >= fresh - 1e-3
+
+
+def test_a_near_miss_is_more_doubtful_than_a_plain_answer(answer):
+    task = {"kind": "fill_blank", "text": "He [played] football."}
+    right, near, far = (
+        answer(speak(text), task).doubt
+        for text in ("He played football.", "He play football.", "I like green apples.")
+    )
+    assert far < near < 50
+    assert right < 20
