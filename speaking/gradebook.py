@@ -16,9 +16,16 @@ class DueGrade:
     """Every task has a mark. Otherwise the value counts the others as 0."""
     submitted_at: datetime
     """When her latest marked take arrived, however late it was marked or sent."""
+    late: bool
     revision: int
     sent_value: float | None
     """The last value that the gradebook is known to have taken from us."""
+    ours: tuple[float, ...]
+    """That one, and each offered since, `value` included. Any other there is a teacher's."""
+    lms_value: float | None
+    """A teacher's own grade, when one was last seen there."""
+    replaces: bool
+    """Her teacher has asked for this grade to replace whatever the gradebook holds."""
 
 
 class GradebookError(Exception):
@@ -30,7 +37,15 @@ class GradebookUnavailable(GradebookError):
 
 
 class GradeRefused(GradebookError):
-    """Trying again will not help. The grade rests until it changes or is sent again."""
+    """A plain no. Someone must put it right in the LMS, so the outbox asks again only seldom."""
+
+
+class ChangedInLms(GradebookError):
+    """The gradebook holds a teacher's grade, which stays. `value` is None if unknown or cleared."""
+
+    def __init__(self, message: str, value: float | None = None) -> None:
+        super().__init__(message)
+        self.value = value
 
 
 class NoColumn(GradebookError):

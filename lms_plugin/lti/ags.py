@@ -1,9 +1,10 @@
 """One activity's gradebook column, through LTI Assignment and Grade Services."""
 
 import math
-import time
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.utils import timezone
 from pylti1p3.assignments_grades import AssignmentsGradesService
@@ -18,20 +19,83 @@ from lms_plugin.lti.models import ResourceLink
 _SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/"
 SCORE_SCOPE = _SCOPE + "score"
 SCOPES = {_SCOPE + name for name in ("score", "result.readonly", "lineitem", "lineitem.readonly")}
-MAXIMUM = 100
 
 
 @dataclass(frozen=True, slots=True)
 class Score:
     user_id: str
     value: float
+    """From 0 to 100."""
     complete: bool
     comment: str
     submitted_at: datetime
 
 
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """What a column holds for one student."""
+
+    value: float | None
+    """From 0 to 100. None when someone has cleared it."""
+    comment: str
+
+    def has(self, value: float) -> bool:
+        return self.value is not None and math.isclose(self.value, value, abs_tol=0.005)
+
+    def holds(self, score: Score) -> bool:
+        return self.has(score.value) and self.comment == score.comment
+
+
 class ColumnMissing(Exception):
     """The LMS has no column for this activity."""
+
+
+class Unreadable(Exception):
+    """The LMS does not let us see what the column holds."""
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    service: AssignmentsGradesService
+    url: str
+
+    def read(self, user_id: str) -> Cell | None:
+        """None if she has no result yet. Raises `Unreadable`."""
+        if not self.service.can_read_grades():
+            raise Unreadable
+        try:
+            results = self.service.get_grades(LineItem({"id": _query(self.url, user_id=user_id)}))
+        except LtiServiceException as error:
+            # Moodle's tokens silently lack a scope that it no longer permits.
+            if error.response.status_code in (401, 403):
+                raise Unreadable from error
+            raise
+        for result in results:
+            if str(result.get("userId")) == user_id:
+                given, maximum = result.get("resultScore"), result.get("resultMaximum") or 1
+                value = None if given is None else 100 * given / maximum
+                return Cell(value, result.get("comment") or "")
+        return None
+
+    def post(self, score: Score, maximum: int = 100, extras: Mapping[str, Any] = {}) -> None:
+        grade = (
+            Grade()
+            .set_user_id(score.user_id)
+            # Stamped now, not when it was earned: both LMSs refuse a time before their last change.
+            .set_timestamp(timezone.now().isoformat(timespec="milliseconds"))
+            .set_score_given(round(score.value * maximum / 100, 6))
+            .set_score_maximum(maximum)
+            .set_activity_progress("Completed" if score.complete else "InProgress")
+            # Any other progress erases the grade.
+            .set_grading_progress("FullyGraded")
+            .set_extra_claims(
+                {"submission": {"submittedAt": score.submitted_at.isoformat("T", "milliseconds")}}
+                | dict(extras)
+            )
+        )
+        if score.comment:
+            grade.set_comment(score.comment)
+        self.service.put_grade(grade, LineItem({"id": self.url}))
 
 
 class GradeService:
@@ -43,64 +107,18 @@ class GradeService:
         scopes: list = sorted(SCOPES.intersection(link.scopes))
         self.service = AssignmentsGradesService(connector, {"scope": scopes})
 
-    def put(self, score: Score) -> None:
-        column = self.link.line_item_url or self._find_column()
+    def with_column(self, write: Callable[[Column], None]) -> None:
+        url = self.link.line_item_url or self._find_column()
         try:
-            self._put_in(column, score)
+            write(Column(self.service, url))
         except LtiServiceException as error:
             # Moodle answers either way for a column that was deleted. Another may have its place.
             if error.response.status_code not in (403, 404) or not self._can_list_columns():
                 raise
             replacement = self._find_column()
-            if replacement == column:
+            if replacement == url:
                 raise
-            self._put_in(replacement, score)
-
-    def _put_in(self, column: str, score: Score) -> None:
-        try:
-            self._post(column, score)
-        except LtiServiceException as error:
-            if error.response.status_code != 409:
-                raise
-            # Moodle refuses a score from the same second as its last. That one may be this one,
-            # sent just before a crash, or an older one, so a conflict does not mean "done".
-            if not self._holds(column, score):
-                time.sleep(1)
-                self._post(column, score)
-
-    def _post(self, column: str, score: Score) -> None:
-        grade = (
-            Grade()
-            .set_user_id(score.user_id)
-            # Stamped now, not when it was earned: Moodle refuses any time before its last change.
-            .set_timestamp(timezone.now().isoformat(timespec="milliseconds"))
-            .set_score_given(score.value)
-            .set_score_maximum(MAXIMUM)
-            .set_activity_progress("Completed" if score.complete else "InProgress")
-            # Any other progress makes Moodle erase the grade, and no comment erases the feedback.
-            .set_grading_progress("FullyGraded")
-            .set_comment(score.comment)
-            .set_extra_claims(
-                {"submission": {"submittedAt": score.submitted_at.isoformat("T", "milliseconds")}}
-            )
-        )
-        self.service.put_grade(grade, LineItem({"id": column}))
-
-    def _holds(self, column: str, score: Score) -> bool:
-        if not self.service.can_read_grades():
-            return False
-        results = self.service.get_grades(LineItem({"id": _query(column, user_id=score.user_id)}))
-        return any(
-            str(result.get("userId")) == score.user_id
-            and result.get("comment") == score.comment
-            and result.get("resultScore") is not None
-            and math.isclose(
-                result["resultScore"] / (result.get("resultMaximum") or 1) * MAXIMUM,
-                score.value,
-                abs_tol=0.005,
-            )
-            for result in results
-        )
+            write(Column(self.service, replacement))
 
     def _can_list_columns(self) -> bool:
         return bool(self.link.line_items_url) and self.service.can_read_lineitem()

@@ -7,9 +7,11 @@ import requests
 from django.utils.translation import gettext as _
 from pylti1p3.exception import LtiException, LtiServiceException
 
+from lms_plugin.lti import scores
 from lms_plugin.lti.adapter import Connector, NoAccessToken
-from lms_plugin.lti.ags import SCORE_SCOPE, ColumnMissing, GradeService, Score
-from lms_plugin.lti.models import LmsUser, ResourceLink
+from lms_plugin.lti.addresses import review_url
+from lms_plugin.lti.ags import SCORE_SCOPE, Column, ColumnMissing, GradeService, Score
+from lms_plugin.lti.models import Family, LmsUser, ResourceLink
 from speaking.gradebook import (
     DueGrade,
     GradebookError,
@@ -35,18 +37,29 @@ class LtiGradebook:
             raise GradeRefused(_("The student has never come from this LMS."))
 
         score = Score(user.lms_id, grade.value, grade.complete, _comment(grade), grade.submitted_at)
-        with _as_gradebook_errors(), Connector(registration) as connector:
-            GradeService(connector, link).put(score)
+
+        def write(column: Column) -> None:
+            if registration.family == Family.MOODLE:
+                scores.put_in_moodle(column, score)
+            elif registration.family == Family.CANVAS:
+                scores.put_in_canvas(column, score, grade, review_url(link, user.person))
+            else:
+                scores.put_in_any_lms(column, score, grade)
+
+        with _as_gradebook_errors(user), Connector(registration) as connector:
+            GradeService(connector, link).with_column(write)
 
 
 def _comment(grade: DueGrade) -> str:
+    if grade.complete and grade.late:
+        return _("Every task is marked. Some came after the due date.")
     if grade.complete:
         return _("Every task is marked. Open the activity to see your feedback.")
     return _("Not finished: a task that has no mark yet counts as 0.")
 
 
 @contextmanager
-def _as_gradebook_errors() -> Iterator[None]:
+def _as_gradebook_errors(user: LmsUser) -> Iterator[None]:
     """In our own words only: what an LMS says in an error can name the student."""
     try:
         yield
@@ -59,15 +72,20 @@ def _as_gradebook_errors() -> Iterator[None]:
         )
         raise GradebookUnavailable(message % {"status": error.status}) from None
     except LtiServiceException as error:
-        raise _error_for(error.response.status_code) from None
+        status = error.response.status_code
+        if status == 422 and user.is_test_student:
+            raise NoColumn(_("This Canvas takes no grades for its test student.")) from None
+        # Canvas says of an old timestamp what Moodle says of someone who is no student.
+        too_old = status == 400 and user.registration.family == Family.CANVAS
+        raise _error_for(status, 409 if too_old else status) from None
     except (requests.ConnectionError, requests.Timeout):
         raise GradebookUnavailable(_("The LMS did not answer.")) from None
     except (requests.RequestException, LtiException):
         raise GradebookUnavailable(_("The LMS’s answer was not a grade service’s.")) from None
 
 
-def _error_for(status: int) -> GradebookError:
-    """Only a plain no is final. All else is tried again, since it may be put right in the LMS."""
+def _error_for(status: int, meaning: int) -> GradebookError:
+    """All but a plain no may pass by itself."""
     not_gradable = _(
         "The LMS refused the grade. The student may have left the course, or the activity may be"
         " closed or unpublished."
@@ -79,9 +97,9 @@ def _error_for(status: int) -> GradebookError:
         401: not_allowed,
         403: not_allowed,
         404: _("The LMS cannot find the column."),
-        409: _("The LMS holds a newer change. If this lasts, its clock may be ahead of ours."),
+        409: _("The LMS holds a newer change. If this lasts, its clock differs from ours."),
         500: _("The LMS could not save the grade. The column may be locked."),
     }
-    reason = reasons.get(status, _("The LMS is not available."))
+    reason = reasons.get(meaning, _("The LMS is not available."))
     kind = GradeRefused if reason is not_gradable else GradebookUnavailable
     return kind(f"{reason} (HTTP {status})")

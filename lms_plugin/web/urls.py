@@ -49,6 +49,7 @@ urlpatterns = [
     path("", include("lms_plugin.web.editor.urls")),
     path("", include("lms_plugin.web.classroom.urls")),
     path("", include("lms_plugin.web.review.urls")),
+    path("", include("lms_plugin.web.gradebook.urls")),
     path("", include("lms_plugin.web.reports.urls")),
     path("", include("lms_plugin.web.surveys.urls")),
     path("", include("lms_plugin.web.role_play.urls")),

@@ -10,6 +10,7 @@ class Delivery(models.TextChoices):
     DUE = "due", _("On its way to the gradebook")
     HELD = "held", _("Held back from the gradebook")
     SENT = "sent", _("In the gradebook")
+    LEFT = "left", _("Left as it is in the gradebook")
     REFUSED = "refused", _("Refused by the gradebook")
     NO_COLUMN = "no_column", _("The gradebook has no column for it")
 
@@ -29,6 +30,9 @@ class Grade(SchoolOwned, Leased):
     revision = models.PositiveIntegerField(default=1, help_text=_("The revision that is due."))
     sent_revision = models.PositiveIntegerField(default=0, help_text=_("The one the LMS has."))
     sent_value = models.FloatField(null=True)
+    offered = models.JSONField(default=list, help_text=_("Values that may have arrived since."))
+    lms_value = models.FloatField(null=True, help_text=_("A teacher’s own, in the LMS."))
+    replaces = models.BooleanField(default=False, help_text=_("Her teacher chose ours over it."))
     sent_at = models.DateTimeField(null=True)
     delivery = models.CharField(max_length=16, choices=Delivery.choices, default=Delivery.DUE)
     next_try_at = models.DateTimeField()
