@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from itertools import accumulate
 from typing import Any
 
@@ -13,9 +14,12 @@ from assessment.sounds import SOUNDS, Sound
 from lms_plugin.web.answers import HeardAnswer
 from lms_plugin.web.passages import Passage
 from lms_plugin.web.words import VERDICT_LABELS
-from speaking.models import Mode, Submission
+from speaking.marking import words_of
+from speaking.models import Kind, Mode, Submission
 from speaking.rules.tries import FULL_MARK
 
+# Each has `feedback.part(take)` in its package here, and `feedback.html` in its template folder.
+OWN_FEEDBACK = {Kind.OPEN_ANSWER: "open_answers", Kind.ROLE_PLAY: "role_play"}
 SCORE_LABELS = {
     "accuracy": _("Sounds"),
     "fluency": _("Flow"),
@@ -28,6 +32,7 @@ HEADLINES = [
     (60, _("Good work!")),
     (0, _("Keep practising.")),
 ]
+OTHER_HEADLINES = [(90, _("Excellent!")), (80, _("Well done!")), *HEADLINES[2:]]
 TONE_LABELS = {
     1: _("Flat or halting"),
     2: _("Starting to flow"),
@@ -51,6 +56,8 @@ class MarkedWord:
     label: str
     heard: str | None
     ends_line: bool
+    start_s: float | None
+    by_teacher: bool
 
     @property
     def is_spoken(self) -> bool:
@@ -67,6 +74,19 @@ class Feedback:
         evaluation = self.take.evaluation
         return evaluation.result if evaluation else {}
 
+    @property
+    def template(self) -> str | None:
+        """Of a kind that shows its own feedback, once the machine has marked the take."""
+        package, evaluation = OWN_FEEDBACK.get(self.take.version.kind), self.take.evaluation
+        scored = evaluation is not None and evaluation.mark is not None
+        return f"web/{package}/feedback.html" if package and scored else None
+
+    @cached_property
+    def part(self) -> object:
+        """What `template` shows."""
+        package = OWN_FEEDBACK[self.take.version.kind]
+        return import_module(f"lms_plugin.web.{package}.feedback").part(self.take)
+
     @cached_property
     def words(self) -> list[MarkedWord]:
         if not self.take.version.reads_aloud:
@@ -80,8 +100,10 @@ class Feedback:
                 label=str(VERDICT_LABELS[word["verdict"]]),
                 heard=word["heard"],
                 ends_line=number in line_ends,
+                start_s=word["start_s"],
+                by_teacher="machine_verdict" in word,
             )
-            for number, word in enumerate(self.result.get("words", ()), start=1)
+            for number, word in enumerate(words_of(self.take), start=1)
         ]
 
     @cached_property
@@ -91,7 +113,7 @@ class Feedback:
 
     @property
     def is_right(self) -> bool:
-        return self.take.mark == FULL_MARK
+        return self.take.provisional_mark == FULL_MARK
 
     @cached_property
     def first_to_tap(self) -> MarkedWord | None:
@@ -107,7 +129,17 @@ class Feedback:
 
     @cached_property
     def tips(self) -> list[tuple[str, Sound | None]]:
-        return [(tip["text"], SOUNDS.get(tip["phone"])) for tip in self.result.get("tips", ())]
+        """Without those about words that her teacher has found clear."""
+        cleared = {
+            index
+            for index, word in enumerate(self.words)
+            if word.by_teacher and word.verdict == Verdict.GOOD
+        }
+        return [
+            (tip["text"], SOUNDS.get(tip["phone"]))
+            for tip in self.result.get("tips", ())
+            if not tip["words"] or not cleared.issuperset(tip["words"])
+        ]
 
     @property
     def tone(self) -> dict[str, Any] | None:
@@ -140,7 +172,8 @@ class Feedback:
             return gettext("Nearly there.") if self.take.mark else gettext("Not this time.")
         # Rounded as the page rounds it, so that the words agree with the number beside them.
         shown = int((self.take.mark or 0) + 0.5)
-        return str(next(headline for floor, headline in HEADLINES if shown >= floor))
+        headlines = HEADLINES if self.take.version.reads_aloud else OTHER_HEADLINES
+        return str(next(headline for floor, headline in headlines if shown >= floor))
 
     @property
     def reason(self) -> Reason | None:
@@ -159,6 +192,8 @@ class Feedback:
             )
         if self.reason == Reason.TOO_SHORT and not self.take.version.reads_aloud:
             return gettext("The recording was too short. Say your whole answer before you stop.")
+        if self.reason == Reason.TOO_LONG and self.take.version.kind == Kind.OPEN_ANSWER:
+            return gettext("The recording is too long. An answer may last five minutes.")
         if self.reason is None:
             return gettext("Something went wrong on our side.")
         return gettext(EXPLANATIONS[self.reason])

@@ -51,6 +51,12 @@ class CloseUp:
         return str(VERDICT_LABELS[self.word["verdict"]])
 
     @property
+    def machine_label(self) -> str:
+        """Empty unless a teacher has judged the word."""
+        verdict = self.word.get("machine_verdict")
+        return str(VERDICT_LABELS[verdict]) if verdict else ""
+
+    @property
     def span(self) -> str:
         return span_of([self.word])
 

@@ -1,10 +1,11 @@
 """The order of the work that follows a mark: first what someone is likeliest to be waiting for."""
 
-from speaking.services import analysis, playback, remarking, trials, voicing
+from speaking.services import analysis, comments, playback, remarking, trials, voicing
 
 _KINDS = (
     (trials.wanted_trials, trials.judge_next_trial),
     (playback.wanted_playbacks, playback.make_next_playback),
+    (comments.wanted_copies, comments.make_next_copy),
     (analysis.wanted_analyses, analysis.make_next_analysis),
     (voicing.wanted_recordings, voicing.check_next_recording),
     (voicing.wanted_sentences, voicing.say_next_sentence),

@@ -5,14 +5,24 @@ from functools import cache
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from assessment import Result, Status, parse_task
 from assessment.closed.display import widens
 from speaking import leases
 from speaking.edits import key_of
 from speaking.leases import Lease
-from speaking.models import Assignment, Evaluation, Remark, Submission, TakeState, TaskVersion
-from speaking.models.base import unfinished
+from speaking.models import (
+    Assignment,
+    Evaluation,
+    Membership,
+    Remark,
+    Submission,
+    TakeState,
+    TaskVersion,
+)
+from speaking.models.base import TRIES, unfinished
+from speaking.models.takes import PENDING
 from speaking.models.tasks import Spec
 from speaking.services import jobs
 from speaking.services.access import lock_class, lock_student
@@ -33,6 +43,29 @@ def remark_class(assignment: Assignment) -> None:
     )
     latest = dict(evaluations.order_by("pk").values_list("submission", "version"))
     order_remarks(assignment, list(latest.items()))
+
+
+def remark_student(student: Membership) -> None:
+    """Assess all that she has said in the course again, because her own terms have changed.
+
+    Call it with her locked. It includes takes that are being scored under the old terms.
+    """
+    takes = Submission.objects.filter(
+        student=student.person_id,
+        attempt__assignment__course=student.course_id,
+        state__in=(TakeState.SCORED, *PENDING),
+        typed="",
+    )
+    Remark.objects.bulk_create(
+        (
+            Remark(school_id=student.school_id, submission_id=take_id, forced_at=timezone.now())
+            for take_id in takes.values_list("pk", flat=True)
+        ),
+        update_conflicts=True,
+        unique_fields=["submission"],
+        update_fields=["tries_left", "forced_at"],
+    )
+    wake(FOLLOW_UP)
 
 
 def order_remarks(assignment: Assignment, marked: Sequence[tuple[int, int]]) -> None:
@@ -81,18 +114,26 @@ def _wanted(assignment: Assignment, version: TaskVersion) -> Spec:
 
 def _remark(lease: Lease[Remark]) -> None:
     take = Submission.objects.get(pk=lease.row.submission_id)
+    if take.state != TakeState.SCORED:
+        lease.row.delete()
+        return
     assignment, version = take.item.assignment, take.evaluations.latest("pk").version
     spec = _wanted(assignment, version)
     outcome: Result | Evaluation | None = None
-    if spec != version.spec:
-        outcome = assess_take(take, spec) if version.reads_aloud else _against_key(take, spec)
+    if spec != version.spec or lease.row.forced_at:
+        outcome = _against_key(take, spec) if version.is_closed else assess_take(take, spec)
+    if isinstance(outcome, Evaluation) and spec == version.spec:
+        outcome = None
     with transaction.atomic():
         lock_student(take.student_id)
         # A take that has a mark keeps it, even if newer models would refuse the recording.
         refused = isinstance(outcome, Result) and outcome.status != Status.SCORED
         if not jobs.finish(lease) or refused:
             return
-        lease.row.delete()
+        # Her terms may have changed once more meanwhile.
+        remark = Remark.objects.filter(pk=lease.row.pk)
+        remark.filter(forced_at=lease.row.forced_at).delete()
+        remark.update(tries_left=TRIES)
         if outcome:
             version = version_for(version.task_id, spec)
             _append(take, version, outcome)
@@ -131,6 +172,8 @@ def _append(take: Submission, version: TaskVersion, outcome: Result | Evaluation
         version=version,
         model_versions=outcome.model_versions,
         mark=outcome.mark,
+        doubt=outcome.doubt,
+        flags=outcome.flags,
         result=outcome.result,
     )
     refresh_grade(take.item.assignment, take.student_id)

@@ -1,0 +1,1 @@
+"""A teacher's marking queue, and her review of one take."""

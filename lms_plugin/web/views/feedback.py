@@ -8,13 +8,13 @@ from django.views.decorators.http import require_safe
 
 from lms_plugin.web.access import Viewer, with_viewer
 from lms_plugin.web.charts import PartChart, vowel_points
-from lms_plugin.web.feedback import Feedback
-from lms_plugin.web.words import CloseUp
+from lms_plugin.web.words import VERDICT_LABELS, CloseUp
+from speaking.marking import words_of
 from speaking.models import Analysis, Submission
-from speaking.models.settings import shows_marks
+from speaking.models.accommodations import shows_marks
 
 
-def _with_feedback(viewer: Viewer) -> QuerySet[Submission]:
+def takes_with_feedback(viewer: Viewer) -> QuerySet[Submission]:
     if viewer.membership.is_teacher:
         return viewer.takes
     return viewer.takes.filter(shows_marks("item__assignment"))
@@ -23,8 +23,8 @@ def _with_feedback(viewer: Viewer) -> QuerySet[Submission]:
 @require_safe
 @with_viewer
 def word(request: HttpRequest, viewer: Viewer, take_id: int, index: int) -> HttpResponse:
-    take = get_object_or_404(_with_feedback(viewer), pk=take_id)
-    words = Feedback(take).result.get("words", ()) if take.version.reads_aloud else ()
+    take = get_object_or_404(takes_with_feedback(viewer), pk=take_id)
+    words = words_of(take) if take.version.reads_aloud else []
     if index >= len(words):
         raise Http404
     context = {
@@ -32,6 +32,7 @@ def word(request: HttpRequest, viewer: Viewer, take_id: int, index: int) -> Http
         "index": index,
         "close_up": CloseUp(words[index]),
         "own": take.student_id == viewer.membership.person_id,
+        "verdicts": [(verdict.value, label) for verdict, label in VERDICT_LABELS.items()],
     }
     return render(request, "web/feedback/word.html", context)
 
@@ -40,7 +41,7 @@ def word(request: HttpRequest, viewer: Viewer, take_id: int, index: int) -> Http
 @with_viewer
 def charts(request: HttpRequest, viewer: Viewer, take_id: int) -> HttpResponse:
     """One sentence's charts, or 202 while they are being drawn. `part` is its first word."""
-    take = get_object_or_404(_with_feedback(viewer).prefetch_related(None), pk=take_id)
+    take = get_object_or_404(takes_with_feedback(viewer).prefetch_related(None), pk=take_id)
     analysis = get_object_or_404(Analysis, submission=take)
     if analysis.is_unfinished:
         return HttpResponse(status=202)

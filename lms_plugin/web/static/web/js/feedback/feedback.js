@@ -27,6 +27,9 @@ export function replay(button, recent) {
   togglePlayback(button, own ? recent.blob : audioUrl);
 }
 
+/** For a page that has nothing else to bring to life. */
+export const mount = (root, leaving) => mountFeedback(root, leaving);
+
 /** Bring to life all the feedback inside `root`, now or later. */
 export function mountFeedback(root, leaving, { hear = hearModel } = {}) {
   watchWords(root);
@@ -35,6 +38,7 @@ export function mountFeedback(root, leaving, { hear = hearModel } = {}) {
     "hear-model": (button) => {
       hear(button, { word: button.closest("[data-close-up]")?.dataset.closeUp });
     },
+    "hear-comment": (button) => togglePlayback(button, button.dataset.url),
     "hear-take": (button) => {
       const [start, end] = button.dataset.span.split(" ").map(Number);
       togglePlayback(button, async () => ({

@@ -54,7 +54,7 @@ export function watchWords(root) {
   });
 }
 
-function moveTo(word) {
+export function moveTo(word) {
   word.closest("[data-words]").querySelector(`${WORD}[tabindex="0"]`).tabIndex = -1;
   word.tabIndex = 0;
   word.focus();

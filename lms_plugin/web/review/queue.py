@@ -1,0 +1,111 @@
+"""The marking queue's page, and accepting its marks."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from django.core import signing
+from django.core.paginator import Page, Paginator
+from django.db.models import Prefetch, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from lms_plugin.web.access import Viewer, with_teacher
+from lms_plugin.web.review.reasons import reasons_for
+from lms_plugin.web.review.scope import Scope, outcome_of
+from speaking import marking, queries
+from speaking.errors import BadInput
+from speaking.models.groups import Group
+from speaking.models.marks import Acceptance, QueueEntry, Why
+from speaking.services.accepting import accept_marks, undo_accepting
+
+ROWS = 20
+RECENT_ACCEPTANCES = 5
+_SALT = "oracy.web.queue"
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    name: str
+    page: Page
+    """Of the ids of its takes."""
+    shown: str = ""
+    """Stands for all its marks as they are now, so that accepting takes no other."""
+    waiting: int = 0
+
+
+@require_safe
+@with_teacher
+def page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    scope = Scope.of(request, viewer)
+    entries = scope.entries
+    ear = entries.filter(why__lt=Why.DOUBTFUL).values_list("pk", flat=True)
+    sections = [
+        Section("ear", Paginator(ear, ROWS).get_page(request.GET.get("ear"))),
+        _acceptable(request, "doubtful", entries.filter(why=Why.DOUBTFUL)),
+        _acceptable(request, "rest", entries.filter(why=Why.SURE)),
+    ]
+    listed = [pk for section in sections for pk in section.page]
+    takes = queries.takes_with_marks().select_related("student", "version", "item__assignment")
+    found = QueueEntry.objects.prefetch_related(Prefetch("submission", takes)).in_bulk(listed)
+    rows = {pk: (row.submission, reasons_for(row.submission, row)) for pk, row in found.items()}
+
+    acceptances = Acceptance.objects.filter(
+        course=viewer.membership.course_id, in_bulk=True, undone_at=None
+    )
+    recent = list(acceptances.select_related("teacher").reverse()[:RECENT_ACCEPTANCES])
+    outcome = outcome_of(request, viewer)
+    context = {
+        "viewer": viewer,
+        "scope": scope,
+        "groups": Group.objects.filter(course=viewer.membership.course_id).order_by("name"),
+        "sections": [
+            (section, [rows[pk] for pk in section.page if pk in rows]) for section in sections
+        ],
+        "total": sum(section.page.paginator.count for section in sections),
+        "first": scope.next_take(None),
+        "recent": recent,
+        "outcome": outcome,
+        "accepted": next((row for row in recent if row.pk == outcome.get("accepted")), None),
+        "elsewhere": 0 if listed else marking.queue(viewer.membership.course_id).count(),
+    }
+    return render(request, "web/review/queue.html", context)
+
+
+@require_POST
+@with_teacher
+def accept(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    scope = Scope.of(request, viewer)
+    try:
+        shown = list(accumulate(signing.loads(request.POST.get("shown", ""), salt=_SALT)))
+    except signing.BadSignature:
+        raise BadInput(_("Load the queue again, then accept its marks.")) from None
+    acceptance = accept_marks(teacher=viewer.membership, evaluation_ids=shown)
+    left = len(shown) - (acceptance.takes if acceptance else 0)
+    return redirect(scope.url("web:queue", accepted=acceptance.pk if acceptance else 0, left=left))
+
+
+@require_POST
+@with_teacher
+def undo(request: HttpRequest, viewer: Viewer, acceptance_id: int) -> HttpResponse:
+    scope = Scope.of(request, viewer)
+    acceptance = get_object_or_404(Acceptance, pk=acceptance_id, course=viewer.membership.course_id)
+    undo_accepting(teacher=viewer.membership, acceptance=acceptance)
+    return redirect(scope.url("web:queue", undone=acceptance.released))
+
+
+def _acceptable(request: HttpRequest, name: str, entries: QuerySet[QueueEntry]) -> Section:
+    # One reading gives the rows, the count and what the button accepts, so the three agree.
+    rows: Sequence[tuple[int, int, bool]] = list(
+        entries.values_list("pk", "evaluation", "mark_waits")
+    )
+    ids = Paginator([row[0] for row in rows], ROWS).get_page(request.GET.get(name))
+    return Section(name, ids, _packed(row[1] for row in rows), sum(row[2] for row in rows))
+
+
+def _packed(ids: Iterable[int]) -> str:
+    """The steps between sorted ids compress to a few bits each."""
+    steps = [after - before for before, after in pairwise([0, *sorted(ids)])]
+    return signing.dumps(steps, salt=_SALT, compress=True)
