@@ -10,7 +10,7 @@ from django.db.models import Count, Q, QuerySet
 from assessment import Verdict
 from speaking.models import Assignment, Membership, Role, Submission
 from speaking.models.groups import Group
-from speaking.models.history import Comment
+from speaking.models.history import Comment, Event
 from speaking.models.marks import QueueEntry, Why
 
 
@@ -68,6 +68,13 @@ def comments_on(takes: Iterable[Submission]) -> dict[int, list[Comment]]:
         if not comment.is_unplayable:
             by_take[comment.submission_id].append(comment)
     return dict(by_take)
+
+
+def notes_on(takes: Iterable[Submission]) -> dict[int, str]:
+    """By take, what its student wrote with a request that is not yet answered."""
+    asked = [take.pk for take in takes if take.is_asked]
+    requests = Event.objects.filter(submission__in=asked, kind=Event.Kind.ASKED)
+    return dict(requests.values_list("submission", "note"))
 
 
 def words_of(take: Submission) -> list[dict[str, Any]]:

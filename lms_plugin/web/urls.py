@@ -3,7 +3,6 @@ from django.urls import include, path
 from lms_plugin.web.views import (
     feedback,
     marking,
-    review,
     session,
     settings,
     sounds,
@@ -43,9 +42,6 @@ urlpatterns = [
     path("app/class/names/voice", voices.of_name, name="name-voice"),
     path("app/class/voices", marking.upload_voice, name="upload-voice"),
     path("app/class/voices/<int:item_id>", marking.own_voice, name="own-voice"),
-    path("app/class/students/<int:person_id>", review.student, name="student"),
-    path("app/class/takes/<int:take_id>", review.take, name="take"),
-    path("app/class/takes/<int:take_id>/flag", review.flag, name="flag"),
     path("", include("lms_plugin.web.editor.urls")),
     path("", include("lms_plugin.web.classroom.urls")),
     path("", include("lms_plugin.web.review.urls")),

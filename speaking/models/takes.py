@@ -1,9 +1,11 @@
 from datetime import datetime
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from speaking.models.accommodations import due_for
 from speaking.models.assignments import Assignment, AssignmentItem
 from speaking.models.base import AppendOnly, Job, Leased, SchoolOwned
 from speaking.models.people import Person
@@ -21,6 +23,13 @@ class Attempt(SchoolOwned):
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="attempts")
     student = models.ForeignKey(Person, models.CASCADE, related_name="attempts")
     track = models.CharField(max_length=16, choices=Track.choices, blank=True)
+
+    # `services.grading` derives these, so that a page about a class need not read its takes.
+    done = models.PositiveSmallIntegerField(default=0, help_text=_("Tasks of her track."))
+    setbacks = models.PositiveSmallIntegerField(
+        default=0, help_text=_("Her latest takes in a row that were refused or went badly.")
+    )
+    refusal = models.CharField(max_length=32, blank=True, help_text=_("Of her latest take."))
 
     class Meta:
         constraints = [
@@ -77,7 +86,8 @@ class Submission(AppendOnly, Leased):
     attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="submissions")
     item = models.ForeignKey(AssignmentItem, models.RESTRICT, related_name="submissions")
     version = models.ForeignKey(TaskVersion, models.RESTRICT, related_name="+")
-    audio = models.FileField(max_length=255)
+    audio = models.FileField(max_length=255, blank=True)
+    typed = models.TextField(blank=True, help_text=_("Her answer, if she did not speak it."))
     size_bytes = models.PositiveIntegerField()
     mic_check = models.ForeignKey(MicCheck, models.SET_NULL, null=True, related_name="submissions")
     turn = models.ForeignKey(Turn, models.RESTRICT, null=True, related_name="submissions")
@@ -92,6 +102,9 @@ class Submission(AppendOnly, Leased):
     turn_at = models.DateTimeField(help_text=_("The queue is served in this order."))
     expired_leases = models.PositiveSmallIntegerField(default=0)
     sent_to_teacher_at = models.DateTimeField(null=True)
+    heard_at = models.DateTimeField(null=True, help_text=_("When a teacher last dealt with it."))
+    has_verdicts = models.BooleanField(default=False, help_text=_("A teacher's, on its words."))
+    mark_waits = models.BooleanField(default=False, help_text=_("For its teacher to release it."))
 
     class Meta:
         ordering = ["pk"]
@@ -121,10 +134,21 @@ class Submission(AppendOnly, Leased):
         return max(self.reviews.all(), key=lambda row: row.pk, default=None)
 
     @property
-    def mark(self) -> float | None:
-        """From 0 to 100, or None while it has none. A review outranks every evaluation."""
+    def provisional_mark(self) -> float | None:
+        """As its teacher sees it. A review outranks every evaluation."""
         judgement = self.review or self.evaluation
         return judgement.mark if judgement else None
+
+    @property
+    def mark(self) -> float | None:
+        """From 0 to 100, or None while it has none, or waits for its teacher."""
+        return None if self.mark_waits else self.provisional_mark
+
+    @property
+    def is_asked(self) -> bool:
+        """She has asked her teacher to listen, and has had no answer yet."""
+        asked_at = self.sent_to_teacher_at
+        return asked_at is not None and (self.heard_at is None or self.heard_at < asked_at)
 
     @property
     def counts(self) -> bool:
@@ -138,22 +162,30 @@ class Submission(AppendOnly, Leased):
     def handed_in_at(self) -> datetime:
         return self.made_at or self.created_at
 
+    @cached_property
+    def her_due_at(self) -> datetime | None:
+        """It costs a query. For a list, annotate it with `due_for`."""
+        takes = Submission.objects.annotate(due=due_for("item__assignment"))
+        due_at: datetime | None = takes.values_list("due", flat=True).get(pk=self.pk)
+        return due_at
+
     @property
     def is_late(self) -> bool:
-        due_at = self.item.assignment.due_at
+        due_at = self.her_due_at
         return due_at is not None and self.handed_in_at > due_at and not self.is_practice
 
     @property
     def uses_attempt(self) -> bool:
         if self.is_practice:
             return False
-        return self.is_pending or self.sent_to_teacher_at is not None or self.mark is not None
+        marked = self.provisional_mark is not None
+        return marked or self.is_pending or self.sent_to_teacher_at is not None
 
     @property
     def waits_for_teacher(self) -> bool:
-        asked = self.state == TakeState.FAILED or self.sent_to_teacher_at is not None
-        practice = self.is_practice or bool(self.item.assignment.practises)
-        return (asked or self.needs_teacher) and self.review is None and not practice
+        failed = self.state == TakeState.FAILED and self.counts
+        unsettled = (failed or self.needs_teacher) and self.review is None
+        return (self.is_asked or unsettled) and not self.item.assignment.practises
 
 
 class Playback(Job):

@@ -28,7 +28,7 @@ from speaking.models.settings import Waits
 from speaking.rules import tracks_of
 from speaking.services.access import lock_student
 
-DOUBTFUL_FROM = 15.0
+DOUBTFUL_FROM = 10.0
 """A chance, in per cent. See `Evaluation.doubt`."""
 IDS_IN_A_QUERY = 10_000
 

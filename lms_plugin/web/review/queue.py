@@ -1,12 +1,12 @@
 """The marking queue's page, and accepting its marks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from django.core import signing
 from django.core.paginator import Page, Paginator
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -21,7 +21,13 @@ from speaking.models.groups import Group
 from speaking.models.marks import Acceptance, QueueEntry, Why
 from speaking.services.accepting import accept_marks, undo_accepting
 
-ROWS = 20
+SECTIONS = {
+    "ear": Q(why__lt=Why.DOUBTFUL),
+    "doubtful": Q(why=Why.DOUBTFUL),
+    "rest": Q(why=Why.SURE),
+}
+FIRST_ROWS = 10
+ROWS = 50
 RECENT_ACCEPTANCES = 5
 _SALT = "oracy.web.queue"
 
@@ -40,17 +46,20 @@ class Section:
 @with_teacher
 def page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     scope = Scope.of(request, viewer)
-    entries = scope.entries
-    ear = entries.filter(why__lt=Why.DOUBTFUL).values_list("pk", flat=True)
+    only = request.GET.get("section") if request.GET.get("section") in SECTIONS else None
     sections = [
-        Section("ear", Paginator(ear, ROWS).get_page(request.GET.get("ear"))),
-        _acceptable(request, "doubtful", entries.filter(why=Why.DOUBTFUL)),
-        _acceptable(request, "rest", entries.filter(why=Why.SURE)),
+        _section(name, scope.entries.filter(which), only and request.GET.get("page", ""))
+        for name, which in SECTIONS.items()
+        if only in (None, name)
     ]
     listed = [pk for section in sections for pk in section.page]
     takes = queries.takes_with_marks().select_related("student", "version", "item__assignment")
     found = QueueEntry.objects.prefetch_related(Prefetch("submission", takes)).in_bulk(listed)
-    rows = {pk: (row.submission, reasons_for(row.submission, row)) for pk, row in found.items()}
+    notes = marking.notes_on(row.submission for row in found.values())
+    rows = {
+        pk: (row.submission, reasons_for(row.submission, row), notes.get(pk))
+        for pk, row in found.items()
+    }
 
     acceptances = Acceptance.objects.filter(
         course=viewer.membership.course_id, in_bulk=True, undone_at=None
@@ -64,8 +73,8 @@ def page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "sections": [
             (section, [rows[pk] for pk in section.page if pk in rows]) for section in sections
         ],
-        "total": sum(section.page.paginator.count for section in sections),
-        "first": scope.next_take(None),
+        "only": only,
+        "first": listed[0] if listed else None,
         "recent": recent,
         "outcome": outcome,
         "accepted": next((row for row in recent if row.pk == outcome.get("accepted")), None),
@@ -96,12 +105,14 @@ def undo(request: HttpRequest, viewer: Viewer, acceptance_id: int) -> HttpRespon
     return redirect(scope.url("web:queue", undone=acceptance.released))
 
 
-def _acceptable(request: HttpRequest, name: str, entries: QuerySet[QueueEntry]) -> Section:
+def _section(name: str, entries: QuerySet[QueueEntry], number: str | None) -> Section:
+    """`number` is that of the page where she looks at this section alone."""
     # One reading gives the rows, the count and what the button accepts, so the three agree.
-    rows: Sequence[tuple[int, int, bool]] = list(
-        entries.values_list("pk", "evaluation", "mark_waits")
-    )
-    ids = Paginator([row[0] for row in rows], ROWS).get_page(request.GET.get(name))
+    rows = list(entries.values_list("pk", "evaluation", "mark_waits"))
+    per_page = FIRST_ROWS if number is None else ROWS
+    ids = Paginator([row[0] for row in rows], per_page).get_page(number)
+    if name == "ear":
+        return Section(name, ids)
     return Section(name, ids, _packed(row[1] for row in rows), sum(row[2] for row in rows))
 
 

@@ -1,27 +1,22 @@
-"""A teacher's pages for one student's work."""
-
-from collections import defaultdict
+"""A teacher's page for one take."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from assessment import parse_task
 from assessment.closed.display import model_answer
 from lms_plugin.web.access import Viewer, with_teacher
-from lms_plugin.web.feedback import OWN_FEEDBACK, Feedback
-from lms_plugin.web.forms import ReopenForm
+from lms_plugin.web.feedback import OWN_FEEDBACK
 from lms_plugin.web.review.changes import changing_parts
 from lms_plugin.web.review.forms import ReviewForm
 from lms_plugin.web.review.reasons import reasons_for
 from lms_plugin.web.review.scope import Scope, outcome_of
 from lms_plugin.web.sheets import question_of
-from lms_plugin.web.views.sounds import history_of
 from speaking import marking, queries
 from speaking.errors import BadInput, Changed
-from speaking.models import AssignmentItem, Submission
+from speaking.models import Submission
 from speaking.models.marks import QueueEntry, Why
 from speaking.rules import grade_rule
 from speaking.rules.tracks import secret_number
@@ -32,40 +27,7 @@ from speaking.services.turns import reopen
 
 @require_http_methods(["GET", "POST"])
 @with_teacher
-def student(request: HttpRequest, viewer: Viewer, person_id: int) -> HttpResponse:
-    """A post reopens its `item` for her, or with none every task."""
-    assignment = viewer.assignment
-    member = get_object_or_404(viewer.membership.course.memberships, person=person_id)
-    context = {"viewer": viewer, "person": member.person}
-    if request.method == "POST":
-        form = ReopenForm(request.POST)
-        if not form.is_valid():
-            raise BadInput(_("Say which task to reopen."))
-        item_id = form.cleaned_data["item"]
-        context["reopened"] = reopen(
-            teacher=viewer.membership,
-            assignment=assignment,
-            student=member,
-            item_ids=None if item_id is None else [item_id],
-        )
-    progress = queries.progress(member, assignment)
-    hers = {task.item: task for task in progress.tasks}
-    takes: dict[AssignmentItem, list[Feedback]] = defaultdict(list)
-    for take in viewer.takes.filter(student=person_id, item__assignment=assignment):
-        takes[take.item].append(Feedback(take))
-    items = sorted({*hers, *takes}, key=lambda item: (item.removed, item.position, item.pk))
-    context |= {
-        "progress": progress,
-        "rule": grade_rule(assignment, progress.items),
-        "shut": sum(task.is_shut for task in hers.values()),
-        "rows": [(item, hers.get(item), takes[item]) for item in items],
-    }
-    return render(request, "web/teacher/student.html", context | history_of(member, held_too=True))
-
-
-@require_http_methods(["GET", "POST"])
-@with_teacher
-def take(request: HttpRequest, viewer: Viewer, take_id: int) -> HttpResponse:
+def page(request: HttpRequest, viewer: Viewer, take_id: int) -> HttpResponse:
     """A post with no mark keeps the one that it has. With `scope`, it leads on down the queue."""
     shown = get_object_or_404(viewer.takes, pk=take_id)
     scope = Scope.of(request, viewer) if "scope" in request.GET else None
@@ -89,6 +51,7 @@ def take(request: HttpRequest, viewer: Viewer, take_id: int) -> HttpResponse:
         "outcome": outcome_of(request, viewer),
         "reasons": reasons_for(shown, entry) if entry else [],
         "entry": entry,
+        "note": marking.notes_on([shown]).get(take_id),
         "task": progress.every_task.get(shown.item_id),
         "rule": grade_rule(assignment, progress.items),
         "max_voice_s": MAX_VOICE_SECONDS,
