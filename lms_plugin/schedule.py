@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django_celery_beat.models import IntervalSchedule, PeriodicTask
 
-from speaking.wake import SWEEP
+from speaking.wake import RUN_SURVEYS, SWEEP
 
 PRUNE_QUEUE = "lms_plugin.prune_queue"
 
@@ -14,6 +14,7 @@ def install(**_: Any) -> None:
     """Create the entries, or bring their intervals up to date. It runs after every migrate."""
     for name, task, seconds in (
         ("Recover waiting takes and grades", SWEEP, settings.ORACY_SWEEP_SECONDS),
+        ("Open and close surveys", RUN_SURVEYS, 30),
         ("Prune the embedded queue", PRUNE_QUEUE, 600),
     ):
         every = {"every": seconds, "period": IntervalSchedule.SECONDS}

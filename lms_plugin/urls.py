@@ -15,4 +15,8 @@ urlpatterns = [
     path("", RedirectView.as_view(pattern_name=front_door)),
 ]
 if settings.ORACY_SANDBOX_URL:
-    urlpatterns.append(path("sandbox/", include("lms_plugin.sandbox.urls")))
+    urlpatterns += [
+        path("sandbox/canvas/", include("lms_plugin.sandbox.urls", namespace="canvas")),
+        # With no namespace asked for, Django reverses to the last.
+        path("sandbox/", include("lms_plugin.sandbox.urls", namespace="moodle")),
+    ]

@@ -41,7 +41,11 @@ class Stack(Processes):
         )
         self.tool_url = self.environment["ORACY_URL"]
         self.lms_url = self.environment["ORACY_SANDBOX_URL"]
-        self.sandbox_url = f"{self.lms_url}/sandbox/"
+        self.sandbox_url = self.url_of("moodle")
+
+    def url_of(self, family):
+        """The front page of the sandbox's Moodle or Canvas."""
+        return self.lms_url + {"moodle": "/sandbox/", "canvas": "/sandbox/canvas/"}[family]
 
     def __enter__(self):
         ensure_speech_model()

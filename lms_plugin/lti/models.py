@@ -105,7 +105,6 @@ class LmsUser(models.Model):
     registration = models.ForeignKey(Registration, models.PROTECT)
     lms_id = models.CharField(max_length=MAX_ID_LENGTH)
     person = models.OneToOneField(Person, models.CASCADE, related_name="lms_user")
-    is_test_student = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
@@ -114,6 +113,10 @@ class LmsUser(models.Model):
 
     def __str__(self) -> str:
         return f"LMS user {self.pk}"
+
+    @property
+    def is_test_student(self) -> bool:
+        return self.person.is_test
 
 
 class Context(models.Model):

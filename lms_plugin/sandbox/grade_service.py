@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from lms_plugin.sandbox import moodle
-from lms_plugin.sandbox.models import AccessToken, Column, Course, Site
+from lms_plugin.sandbox import families, moodle
+from lms_plugin.sandbox.models import AccessToken, Column, Course
 from lms_plugin.sandbox.tokens import require_scope, service
 from lms_plugin.sandbox.vocabulary import MANAGE_COLUMNS, POST_SCORES, READ_COLUMNS, READ_RESULTS
 
@@ -123,16 +123,18 @@ def _column(token: AccessToken, course_id: int, column_id: int) -> Column:
 
 
 def _line_item(column: Column) -> dict[str, Any]:
-    site = Site.objects.get()
+    site = column.course.site
     item = {
-        "id": moodle.service_url(site, column.tool, "line-item", column.course_id, column.pk),
+        "id": families.of(site).service_url(
+            site, column.tool, "line-item", column.course_id, column.pk
+        ),
         "label": column.label,
         "scoreMaximum": column.maximum,
         "resourceId": column.resource_id,
         "tag": column.tag,
     }
-    if column.activity_id:
-        item["resourceLinkId"] = str(column.activity_id)
+    if column.activity:
+        item["resourceLinkId"] = families.of(site).link_id(column.activity)
     return item
 
 

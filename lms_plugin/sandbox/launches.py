@@ -4,36 +4,54 @@ import time
 from typing import Any
 
 from csp.decorators import csp_update
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
-from lms_plugin.sandbox import moodle
-from lms_plugin.sandbox.models import Activity, Enrolment, Launch, Site, Tool, User
-from lms_plugin.sandbox.session import signed_in
+from lms_plugin.sandbox import families
+from lms_plugin.sandbox.models import Activity, Enrolment, Launch, Tool, User
+from lms_plugin.sandbox.session import signed_in, site_of
 from lms_plugin.sandbox.signing import sign
-from lms_plugin.sandbox.vocabulary import CLAIM, DEEP_LINKING_CLAIM, GRADE_SERVICE_CLAIM
+from lms_plugin.sandbox.vocabulary import (
+    CLAIM,
+    DEEP_LINKING_CLAIM,
+    GRADE_SCOPES,
+    GRADE_SERVICE_CLAIM,
+    READ_ROSTER,
+    ROSTER_SERVICE_CLAIM,
+)
 
-FIXED_PARAMETERS = {"scope": "openid", "response_type": "id_token", "response_mode": "form_post"}
+FIXED_PARAMETERS = {
+    "scope": "openid",
+    "response_type": "id_token",
+    "response_mode": "form_post",
+    "prompt": "none",
+}
 
 posts_to_tool = csp_update({"form-action": ["http:", "https:"]})
 
 
-def begin(request: HttpRequest, enrolment: Enrolment, activity: Activity | None) -> HttpResponse:
+def begin(
+    request: HttpRequest,
+    enrolment: Enrolment,
+    tool: Tool,
+    activity: Activity | None = None,
+    for_user: User | None = None,
+) -> HttpResponse:
     """With no activity, the tool is asked to select content for a new one."""
-    tool = activity.tool if activity else Tool.objects.get()
+    family = families.of(tool.site)
+    launch = tool.launch_set.create(enrolment=enrolment, activity=activity, for_user=for_user)
     fields = {
-        "iss": Site.objects.get().issuer,
+        "iss": tool.site.issuer,
         "target_link_uri": tool.launch_url,
-        "login_hint": str(enrolment.user_id),
-        "lti_message_hint": Launch.objects.create(enrolment=enrolment, activity=activity).hint,
+        "login_hint": family.user_id(enrolment.user),
+        "lti_message_hint": launch.hint,
         "client_id": tool.client_id,
         "lti_deployment_id": tool.deployment_id,
     }
-    return _post_from_browser(request, tool.login_url, fields)
+    return _post_from_browser(request, tool.login_url, fields | family.login_fields(tool))
 
 
 @csrf_exempt
@@ -42,18 +60,18 @@ def begin(request: HttpRequest, enrolment: Enrolment, activity: Activity | None)
 def authorize(request: HttpRequest) -> HttpResponse:
     """The OpenID Connect authorization endpoint."""
     asked = (request.POST if request.method == "POST" else request.GET).dict()
-    user = signed_in(request)
+    site, user = site_of(request), signed_in(request)
     if user is None and "repost" not in asked:
         return repost(request)
 
-    tool = Tool.objects.filter(
+    tool = site.tools.filter(
         client_id=asked.get("client_id", ""), launch_url=asked.get("redirect_uri", "")
     ).first()
     if tool is None:
         problem = _("No tool is registered with this client ID and redirect address.")
         return render(request, "sandbox/problem.html", {"problem": problem}, status=400)
     reply = {**_answer(tool, user, asked), "state": asked.get("state", "")}
-    return _post_from_browser(request, tool.launch_url, reply)
+    return _post_from_browser(request, tool.launch_url, reply | families.of(site).launch_fields())
 
 
 def repost(request: HttpRequest) -> HttpResponse:
@@ -75,50 +93,47 @@ def _answer(tool: Tool, user: User | None, asked: dict[str, Any]) -> dict[str, s
         return {"error": "invalid_request"}
     if user is None:
         return {"error": "login_required"}
-    if asked.get("login_hint") != str(user.pk):
+    if asked.get("login_hint") != families.of(tool.site).user_id(user):
         return {"error": "access_denied"}
-    launch = Launch.objects.filter(
-        Q(activity=None) | Q(activity__tool=tool),
-        hint=asked.get("lti_message_hint", ""),
-        enrolment__user=user,
-    ).first()
+    hint = asked.get("lti_message_hint", "")
+    launch = tool.launch_set.filter(hint=hint, enrolment__user=user).first()
     if launch is None:
         return {"error": "invalid_request"}
     launch.delete()
-    site = Site.objects.get()
-    claims = launch_claims(site, tool, launch.enrolment, launch.activity)
-    return {"id_token": sign(site, {**claims, "nonce": asked["nonce"]})}
+    return {"id_token": sign(tool.site, {**_claims(launch), "nonce": asked["nonce"]})}
 
 
-def launch_claims(
-    site: Site, tool: Tool, enrolment: Enrolment, activity: Activity | None
-) -> dict[str, Any]:
-    user, course = enrolment.user, enrolment.course
+def _claims(launch: Launch) -> dict[str, Any]:
+    tool, site, family = launch.tool, launch.tool.site, families.of(launch.tool.site)
+    user, course = launch.enrolment.user, launch.enrolment.course
     now = int(time.time())
     claims: dict[str, Any] = {
         "iss": site.issuer,
         "aud": tool.client_id,
-        "sub": str(user.pk),
+        "sub": family.user_id(user),
         "iat": now,
-        "exp": now + moodle.LAUNCH_TOKEN_S,
+        "exp": now + family.LAUNCH_TOKEN_S,
         CLAIM + "version": "1.3.0",
         CLAIM + "deployment_id": tool.deployment_id,
         CLAIM + "target_link_uri": tool.launch_url,
-        CLAIM + "roles": [moodle.ROLES[enrolment.role]],
-        CLAIM + "context": {"id": str(course.pk), "label": course.label, "title": course.title},
-        CLAIM + "tool_platform": {"guid": "sandbox", "product_family_code": moodle.PRODUCT_FAMILY},
+        CLAIM + "roles": family.launch_roles(launch.enrolment),
+        CLAIM + "context": {
+            "id": family.context_id(course),
+            "label": course.label,
+            "title": course.title,
+        },
+        CLAIM + "custom": family.custom_values(launch),
+        CLAIM + "tool_platform": {"guid": "sandbox", "product_family_code": site.family},
         CLAIM + "launch_presentation": {
             "document_target": "iframe",
             "locale": "en",
             "return_url": site.address_of("course", course.pk),
         },
     }
-    if activity:
-        claims[CLAIM + "message_type"] = "LtiResourceLinkRequest"
-        claims[CLAIM + "resource_link"] = {"id": str(activity.pk), "title": activity.title}
-        claims[CLAIM + "custom"] = {
-            name: moodle.expand(value, enrolment) for name, value in activity.custom.items()
-        }
+    if site.is_canvas:
+        claims["azp"] = tool.client_id
+    if launch.activity:
+        claims |= family.link_claims(launch, launch.activity)
     else:
         claims[CLAIM + "message_type"] = "LtiDeepLinkingRequest"
         claims[DEEP_LINKING_CLAIM + "deep_linking_settings"] = {
@@ -127,19 +142,30 @@ def launch_claims(
             "accept_presentation_document_targets": ["frame", "iframe", "window"],
             "accept_multiple": True,
             "auto_create": False,
-            "data": request_data(enrolment),
+            "data": request_data(launch.enrolment),
         }
     if tool.shares_names:
         claims |= {"name": str(user), "given_name": user.given_name}
         claims["family_name"] = user.family_name
-    if tool.scopes:
-        service = {
-            "scope": tool.scopes,
-            "lineitems": moodle.service_url(site, tool, "line-items", course.pk),
+    return claims | _service_claims(launch)
+
+
+def _service_claims(launch: Launch) -> dict[str, Any]:
+    tool, site, course_id = launch.tool, launch.tool.site, launch.enrolment.course_id
+    service_url = families.of(site).service_url
+    claims: dict[str, Any] = {}
+    if scopes := [scope for scope in tool.scopes if scope in GRADE_SCOPES]:
+        grades = {"scope": scopes, "lineitems": service_url(site, tool, "line-items", course_id)}
+        columns = list(launch.shown_activity.columns.all()) if launch.shown_activity else []
+        # Of two columns, Moodle names neither, and Canvas the assignment's own.
+        if len(columns) == 1 or (columns and site.is_canvas):
+            grades["lineitem"] = service_url(site, tool, "line-item", course_id, columns[0].pk)
+        claims[GRADE_SERVICE_CLAIM] = grades
+    if READ_ROSTER in tool.scopes:
+        claims[ROSTER_SERVICE_CLAIM] = {
+            "context_memberships_url": site.address_of("roster", course_id),
+            "service_versions": ["2.0"],
         }
-        if column := activity and moodle.launch_column(activity):
-            service["lineitem"] = moodle.service_url(site, tool, "line-item", course.pk, column.pk)
-        claims[GRADE_SERVICE_CLAIM] = service
     return claims
 
 

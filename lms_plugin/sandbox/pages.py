@@ -1,46 +1,45 @@
 """What a person sees of the sandbox: the front page, a course, an activity and the gradebook."""
 
 import time
-from collections.abc import Callable
-from functools import wraps
-from typing import Any
 from urllib.parse import urlsplit
 
 from csp.decorators import csp_update
 from django import forms
 from django.contrib import auth
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_list_or_404, get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from lms_plugin.sandbox import launches
 from lms_plugin.sandbox.models import Enrolment, Mark, Site, User
-from lms_plugin.sandbox.session import sign_in, signed_in
+from lms_plugin.sandbox.session import enrolled, sign_in, site_of, teaching
 
 ADMIN_USERNAME = "sandbox-admin"
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    site = get_object_or_404(Site)
+    site = site_of(request)
     # Under the tool's host name, the sign-in cookie would never reach our own endpoints.
     if request.get_host() != urlsplit(site.url).netloc:
-        return redirect(site.address_of("home"))
-    enrolments = Enrolment.objects.select_related("user")
+        return redirect(site.home_url)
+    enrolments = Enrolment.objects.filter(course__site=site, active=True).select_related("user")
+    people = {enrolment.user: enrolment.teaches for enrolment in enrolments}
     context = {
-        "students": enrolments.filter(role=Enrolment.Role.STUDENT),
-        "teachers": enrolments.filter(role=Enrolment.Role.TEACHER),
+        "site": site,
+        "sites": Site.objects.order_by("pk"),
+        "students": [user for user, teaches in people.items() if not teaches],
+        "teachers": [user for user, teaches in people.items() if teaches],
     }
     return render(request, "sandbox/home.html", context)
 
 
 @require_POST
 def enter(request: HttpRequest, username: str) -> HttpResponse:
-    user = get_object_or_404(User, username=username)
-    response = redirect("sandbox:course", user.enrolments.earliest("pk").course_id)
-    sign_in(response, user)
+    site = site_of(request)
+    first = get_list_or_404(Enrolment, user__username=username, course__site=site, active=True)[0]
+    response = redirect(site.address_of("course", first.course_id))
+    sign_in(response, site, first.user)
     return response
 
 
@@ -55,22 +54,20 @@ def enter_admin(request: HttpRequest) -> HttpResponse:
     return redirect("admin:index")
 
 
-def enrolled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Give a view the visitor's enrolment in the course, or send her to the front page."""
-
-    @wraps(view)
-    def checked(request: HttpRequest, course_id: int, **kwargs: Any) -> HttpResponse:
-        enrolment = Enrolment.objects.filter(course=course_id, user=signed_in(request)).first()
-        return view(request, enrolment, **kwargs) if enrolment else redirect("sandbox:home")
-
-    return never_cache(checked)
-
-
 @enrolled
 def course(request: HttpRequest, me: Enrolment) -> HttpResponse:
     marks = {mark.column.activity_id: mark for mark in Mark.objects.filter(user=me.user)}
-    activities = [(row, marks.get(row.pk)) for row in me.course.activities.all()]
-    return render(request, "sandbox/course.html", {"me": me, "activities": activities})
+    others = me.user.enrolments.filter(course__site=me.course.site, active=True).exclude(pk=me.pk)
+    activities = me.course.activities.all()
+    context = {
+        "me": me,
+        "activities": [
+            (row, marks.get(row.pk)) for row in activities if row.published or me.teaches
+        ],
+        "tools": me.course.site.tools.filter(active=True),
+        "other_courses": [enrolment.course for enrolment in others],
+    }
+    return render(request, "sandbox/course.html", context)
 
 
 @csp_update({"frame-src": ["http:", "https:"]})
@@ -85,7 +82,15 @@ def activity(request: HttpRequest, me: Enrolment, slug: str) -> HttpResponse:
 @launches.posts_to_tool
 @enrolled
 def launch(request: HttpRequest, me: Enrolment, slug: str) -> HttpResponse:
-    return launches.begin(request, me, get_object_or_404(me.course.activities, slug=slug))
+    """With `?review=username`, it comes from the gradebook."""
+    shown = get_object_or_404(me.course.activities, slug=slug)
+    student = None
+    if "review" in request.GET:
+        student = get_object_or_404(User, username=request.GET["review"])
+        if me.course.site.is_canvas:
+            work = Mark.objects.exclude(submission_url="")
+            get_list_or_404(work, column__activity=shown, user=student)
+    return launches.begin(request, me, shown.tool, shown, student)
 
 
 @enrolled
@@ -101,11 +106,9 @@ def gradebook(request: HttpRequest, me: Enrolment) -> HttpResponse:
 
 
 @require_POST
-@enrolled
+@teaching
 def change_column(request: HttpRequest, me: Enrolment, column_id: int) -> HttpResponse:
     """A teacher locks a column, or overrides the marks in it."""
-    if not me.teaches:
-        raise PermissionDenied
     column = get_object_or_404(me.course.columns, pk=column_id)
     field = forms.FloatField(required=False, min_value=0, max_value=column.maximum)
     try:
@@ -123,4 +126,4 @@ def change_column(request: HttpRequest, me: Enrolment, column_id: int) -> HttpRe
             column.marks.update_or_create(user=user, defaults=change)
     column.locked = "locked" in request.POST
     column.save(update_fields=["locked"])
-    return redirect("sandbox:gradebook", me.course_id)
+    return redirect(me.course.site.address_of("gradebook", me.course_id))

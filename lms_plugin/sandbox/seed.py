@@ -1,17 +1,18 @@
 """The sample class, and the registration on both sides, as two admins would make it by hand."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from urllib.parse import urljoin
 
 from django.db import transaction
 from django.urls import reverse
 
-from lms_plugin.lti.claims import UNIT_PARAMETER
-from lms_plugin.lti.models import Registration
+from lms_plugin.lti.models import LmsUser, Registration
+from lms_plugin.lti.variables import UNIT_PARAMETER, wanted_from
+from lms_plugin.sandbox.families import of
 from lms_plugin.sandbox.models import Course, Enrolment, Site, Tool, User
 from lms_plugin.sandbox.signing import new_private_key
-from lms_plugin.sandbox.vocabulary import GRADE_SCOPES
-from speaking.models import School, Unit
+from lms_plugin.sandbox.vocabulary import SCOPES
+from speaking.models import Person, School, Unit
 
 OWN_TEXT = "own-text"
 PEOPLE = [
@@ -24,23 +25,63 @@ PEOPLE = [
 
 
 @transaction.atomic
-def seed(school: School, units: Iterable[Unit], tool_url: str, lms_url: str) -> None:
+def seed(
+    school: School,
+    units: Sequence[Unit],
+    tool_url: str,
+    lms_url: str,
+    families: Iterable[str] = tuple(Site.Family.values),
+) -> None:
     """Safe to run at each start. It follows a change of port, and keeps all work and grades."""
-    site = Site.objects.first() or Site(private_key=new_private_key())
-    site.url = lms_url
-    site.save()
-    tool, _ = Tool.objects.update_or_create(
-        name="Oracy",
-        defaults={
-            "login_url": urljoin(tool_url, reverse("lti:login")),
-            "launch_url": urljoin(tool_url, reverse("lti:launch")),
-            "key_set_url": urljoin(tool_url, reverse("lti:keys")),
-            "scopes": GRADE_SCOPES,
-        },
-    )
-    register(school, site, tool)
+    for family in families:
+        site, _ = Site.objects.update_or_create(
+            family=family,
+            defaults={"url": lms_url},
+            create_defaults={"url": lms_url, "private_key": new_private_key},
+        )
+        if not site.tools.exists():
+            site.tools.create(name="Oracy", scopes=SCOPES, custom=wanted_from(family))
+        site.tools.update(
+            login_url=urljoin(tool_url, reverse("lti:login")),
+            launch_url=urljoin(tool_url, reverse("lti:launch")),
+            key_set_url=urljoin(tool_url, reverse("lti:keys")),
+        )
+        for tool in site.tools.all():
+            register(school, site, tool)
+        _sample_course(site, site.tools.earliest("pk"), units)
 
-    course, _ = Course.objects.get_or_create(label="ENG1", defaults={"title": "Spoken English"})
+
+def register(school: School, site: Site, tool: Tool) -> Registration:
+    """Tell Oracy about this LMS."""
+    addresses = {
+        "issuer": site.issuer,
+        "authorization_url": site.address_of("authorize"),
+        "token_url": site.address_of("token"),
+        "key_set_url": site.address_of("keys"),
+    }
+    new = {"school": school, "name": f"Sandbox {site}", "family": site.family}
+    registration, _ = Registration.objects.update_or_create(
+        client_id=tool.client_id, defaults=addresses, create_defaults=addresses | new
+    )
+    registration.deployments.get_or_create(lms_id=tool.deployment_id)
+    return registration
+
+
+def sample_person(family: str, username: str) -> Person:
+    """Who this user will be in Oracy when she first comes from that LMS."""
+    site, user = Site.objects.get(family=family), User.objects.get(username=username)
+    registration = Registration.objects.get(client_id=site.tools.earliest("pk").client_id)
+    return LmsUser.objects.get_or_create(
+        registration=registration,
+        lms_id=of(site).user_id(user),
+        defaults={
+            "person": lambda: Person.objects.create(school=registration.school, name=str(user))
+        },
+    )[0].person
+
+
+def _sample_course(site: Site, tool: Tool, units: Sequence[Unit]) -> None:
+    course, _ = site.courses.get_or_create(label="ENG1", defaults={"title": "Spoken English"})
     for username, given_name, family_name, role in PEOPLE:
         user, _ = User.objects.get_or_create(
             username=username, defaults={"given_name": given_name, "family_name": family_name}
@@ -52,26 +93,9 @@ def seed(school: School, units: Iterable[Unit], tool_url: str, lms_url: str) -> 
     add_activity(course, tool, OWN_TEXT, "The teacher’s own tasks", {})
 
 
-def register(school: School, site: Site, tool: Tool) -> Registration:
-    """Tell Oracy about this LMS."""
-    registration, _ = Registration.objects.update_or_create(
-        school=school,
-        client_id=tool.client_id,
-        defaults={
-            "name": "Sandbox LMS",
-            "issuer": site.issuer,
-            "authorization_url": site.address_of("authorize"),
-            "token_url": site.address_of("token"),
-            "key_set_url": site.address_of("keys"),
-        },
-    )
-    registration.deployments.get_or_create(lms_id=tool.deployment_id)
-    return registration
-
-
 def add_activity(course: Course, tool: Tool, slug: str, title: str, custom: dict[str, str]) -> None:
     activity, is_new = course.activities.get_or_create(
         slug=slug, defaults={"tool": tool, "title": title, "custom": custom}
     )
     if is_new:
-        activity.columns.create(course=course, tool=tool, label=title)
+        activity.columns.create(course=course, tool=tool, label=title, offers_review=True)

@@ -10,6 +10,7 @@ from django.http import HttpRequest, JsonResponse
 from jwt.algorithms import RSAAlgorithm
 
 from lms_plugin.sandbox.models import Site
+from lms_plugin.sandbox.session import site_of
 
 
 def new_private_key() -> str:
@@ -35,7 +36,7 @@ def sign(site: Site, claims: dict[str, Any]) -> str:
 
 
 def key_set(request: HttpRequest) -> JsonResponse:
-    site = Site.objects.get()
+    site = site_of(request)
     numbers = RSAAlgorithm.to_jwk(_load(site.private_key).public_key(), as_dict=True)
     key = {"kty": "RSA", "alg": "RS256", "use": "sig", "kid": site.key_id}
     return JsonResponse({"keys": [{**key, "n": numbers["n"], "e": numbers["e"]}]})

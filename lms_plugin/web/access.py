@@ -48,7 +48,9 @@ class Viewer:
 
     @property
     def takes(self) -> QuerySet[Submission]:
-        return queries.takes_visible_to(self.membership).filter(item__in=self.items)
+        """A teacher reaches every take in her course, since one queue holds them all."""
+        takes = queries.takes_visible_to(self.membership)
+        return takes if self.membership.is_teacher else takes.filter(item__in=self.items)
 
     @property
     def own_takes(self) -> QuerySet[Submission]:

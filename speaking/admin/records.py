@@ -58,7 +58,7 @@ class EvaluationInline(RecordInline):
 
 class ReviewInline(RecordInline):
     model = models.Review
-    fields = readonly_fields = ("created_at", "teacher", "mark", "comment")
+    fields = readonly_fields = ("created_at", "teacher", "mark")
 
 
 @admin.register(models.School)

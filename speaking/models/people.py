@@ -9,6 +9,7 @@ class Person(SchoolOwned):
     name = models.CharField(max_length=255, blank=True, help_text=_("An LMS may withhold it."))
     first_language = models.CharField(max_length=8, blank=True, help_text=_("As she chose it."))
     lms_language = models.CharField(max_length=8, blank=True, help_text=_("A hint at it."))
+    is_test = models.BooleanField(default=False, help_text=_("A teacher's stand-in for a student."))
 
     class Meta:
         verbose_name_plural = _("people")

@@ -12,26 +12,34 @@ class Lesson:
     Given a `slug`, it is an activity that the test has added in the sandbox.
     """
 
-    def __init__(self, stack, browser, unit="my-day", slug=None):
+    def __init__(self, stack, browser, unit="my-day", slug=None, family="moodle"):
         self.stack, self.browser, self.slug = stack, browser, slug or f"lesson-{uuid4().hex}"
-        if slug:
-            return
-        stack.rows(
-            "INSERT INTO sandbox_activity (course_id, tool_id, slug, title, custom)"
-            " SELECT course_id, tool_id, ?1, ?1, ?2 FROM sandbox_activity LIMIT 1",
-            self.slug,
-            json.dumps({"oracy_unit": unit} if unit else {}),
+        self.url = stack.url_of(family)
+        [(self.course_id,)] = stack.rows(
+            "SELECT c.id FROM sandbox_course c JOIN sandbox_site s ON s.id = site_id"
+            " WHERE family = ? AND label = 'ENG1'",
+            family,
         )
-        stack.rows(
-            "INSERT INTO sandbox_column"
-            " (course_id, tool_id, activity_id, label, maximum, resource_id, tag, locked)"
-            " SELECT course_id, tool_id, id, title, 100, '', '', 0"
-            " FROM sandbox_activity WHERE slug = ?",
-            self.slug,
+        if not slug:
+            custom = json.dumps({"oracy_unit": unit} if unit else {})
+            activity = self._add("sandbox_activity", slug=self.slug, title=self.slug, custom=custom)
+            self._add("sandbox_column", activity_id=activity, label=self.slug)
+
+    def _add(self, table, **changes):
+        """Add a row that is like the course's first, and return its id."""
+        names = [row[1] for row in self.stack.rows(f"PRAGMA table_info({table})") if row[1] != "id"]
+        columns = ", ".join(f'"{name}"' for name in names)
+        values = ", ".join("?" if name in changes else f'"{name}"' for name in names)
+        [(added,)] = self.stack.rows(
+            f"INSERT INTO {table} ({columns}) SELECT {values} FROM {table}"
+            " WHERE course_id = ? ORDER BY id LIMIT 1 RETURNING id",
+            *(changes[name] for name in names if name in changes),
+            self.course_id,
         )
+        return added
 
     def enter(self, user, page=None):
-        return self.browser.enter(self.stack.sandbox_url, user, self.slug, page)
+        return self.browser.enter(self.url, user, self.slug, page)
 
     def start(self, user="mei", page=None):
         """Enter as a student, past the microphone check."""
@@ -53,10 +61,9 @@ class Lesson:
     def gradebook(self, user):
         """Wait for a grade on the sandbox's gradebook page, as whoever last entered sees it."""
         page = self.browser.context.new_page()
-        [(course,)] = self.stack.rows("SELECT id FROM sandbox_course")
 
         def grade():
-            page.goto(f"{self.stack.sandbox_url}courses/{course}/gradebook/")
+            page.goto(f"{self.url}courses/{self.course_id}/gradebook/")
             return page.inner_text(f"td[data-activity={self.slug}][data-user={user}]").strip("–")
 
         with page:

@@ -197,6 +197,6 @@ def test_a_tool_adds_a_column_and_finds_it_again(lms, tool):
 
 
 def test_a_tool_cannot_reach_another_tools_column(tool):
-    Column.objects.update(tool=Tool.objects.create(name="Other"))
+    Column.objects.update(tool=Tool.objects.create(site=tool.lms.site, name="Other"))
     assert tool.score() == 404
     assert tool.get(tool.items).json() == []

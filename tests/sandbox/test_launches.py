@@ -35,7 +35,7 @@ def test_moodle_may_withhold_names(lms):
 def test_moodle_leaves_an_unknown_variable_unexpanded(lms):
     Activity.objects.update(custom={"who": "$User.id", "copies": "$ResourceLink.id.history"})
     custom = claims_of_a_launch(lms)[CLAIM + "custom"]
-    assert custom == {"who": lms.user_id(), "copies": "$ResourceLink.id.history"}
+    assert (custom["who"], custom["copies"]) == (lms.user_id(), "$ResourceLink.id.history")
 
 
 def test_moodle_line_item_has_a_query_and_vanishes_with_a_second_column(lms):

@@ -67,7 +67,7 @@ def test_seeding_again_on_another_port_moves_both_sides_and_adds_nothing(lms):
     models = [Site, Tool, User, Activity, Column, Registration]
     before = [list(model.objects.values_list("pk")) for model in models]
 
-    seed(lms.school, [lms.unit], "http://127.0.0.1:1", "http://localhost:1")
+    seed(lms.school, [lms.unit], "http://127.0.0.1:1", "http://localhost:1", ["moodle"])
 
     assert [list(model.objects.values_list("pk")) for model in models] == before
     assert Registration.objects.get().issuer == "http://localhost:1/sandbox"

@@ -153,7 +153,8 @@ with transaction.atomic():
     address = "http://127.0.0.1:{silent.getsockname()[1]}/"
     Registration.objects.update(token_url=address)
     ResourceLink.objects.update(line_item_url=address)
-    lms, link, now = Registration.objects.get(), ResourceLink.objects.get(), timezone.now()
+    link, now = ResourceLink.objects.get(), timezone.now()
+    lms = link.context.deployment.registration
     for number in range({backlog}):
         person = Person.objects.create(school=lms.school)
         LmsUser.objects.create(registration=lms, person=person, lms_id=f"other-{{number}}")

@@ -1,0 +1,3 @@
+addEventListener("message", ({ data }) => {
+  if (data?.subject === "org.imsglobal.lti.close") location.assign(location.pathname);
+});
