@@ -11,7 +11,7 @@ from speaking.models import (  # noqa: F401
     tallies,
 )
 from speaking.models.assignments import Assignment, AssignmentItem
-from speaking.models.feedback import Analysis, Chart, SoundCount
+from speaking.models.feedback import Analysis, Chart
 from speaking.models.grades import Delivery, Grade
 from speaking.models.keys import AcceptedAnswer, Trial
 from speaking.models.marks import Evaluation, Remark, Review
@@ -59,7 +59,6 @@ __all__ = [
     "Review",
     "Role",
     "School",
-    "SoundCount",
     "Standing",
     "Submission",
     "TakeState",
