@@ -2,17 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
 from django.db.models import Count, Prefetch, Q, QuerySet
 from django.db.models.fields.files import FieldFile
+from django.utils import timezone
 
 from assessment import names
 from speaking.models import (
     Assignment,
     AssignmentItem,
+    Attempt,
     Evaluation,
     Grade,
     Membership,
@@ -21,15 +24,14 @@ from speaking.models import (
     Playback,
     Remark,
     Reopening,
-    Role,
-    Standing,
     Submission,
-    TakeState,
     TaskVersion,
     Turn,
 )
 from speaking.models.base import unfinished
-from speaking.rules import TaskProgress, grade_of, in_her_order, tracks_of
+from speaking.rules import TaskProgress, in_her_order, tracks_of
+from speaking.rules.tracks import track_for
+from speaking.terms import terms_of
 
 
 @dataclass(frozen=True)
@@ -38,11 +40,10 @@ class Progress:
 
     person: Person
     assignment: Assignment
+    """On her own terms."""
     every_task: Mapping[int, TaskProgress]
     """By item, on either track, in the teacher's order."""
-    chosen_track: str
-    marked_at: datetime | None
-    """When she handed in her latest take that has a mark and counts."""
+    attempt: Attempt | None
     grade: Grade | None
     """It may be held: see `Assignment.is_held`."""
 
@@ -56,7 +57,7 @@ class Progress:
 
     @property
     def track(self) -> str:
-        return self.chosen_track if self.chosen_track in self._tracks else next(iter(self._tracks))
+        return track_for(self._tracks, self.attempt.track if self.attempt else "")
 
     @property
     def track_choices(self) -> list[str]:
@@ -76,21 +77,21 @@ class Progress:
         return next((task for task in self.tasks if task.item.pk == item.pk), None)
 
     @property
-    def worked_at(self) -> datetime | None:
-        """When she last did something that gives her a grade. None if she has not begun."""
-        lapsed = (turn.created_at for task in self.every_task.values() for turn in task.lapsed)
-        return self.marked_at or max(lapsed, default=None)
+    def takes(self) -> list[Submission]:
+        """At the tasks that are set now, oldest first."""
+        takes = (take for task in self.every_task.values() for take in task.takes)
+        return sorted(takes, key=lambda take: take.pk)
 
     @property
-    def derived_grade(self) -> tuple[float, bool]:
-        marks = {item_id: task.mark for item_id, task in self.every_task.items()}
-        return grade_of(self.assignment, self.items, marks)
+    def lapsed_at(self) -> datetime | None:
+        """When she last started a clock and handed in nothing."""
+        lapsed = (turn.created_at for task in self.every_task.values() for turn in task.lapsed)
+        return max(lapsed, default=None)
 
     @property
     def is_late(self) -> bool:
-        """Work from after the due date changed her grade."""
-        due_at = self.assignment.due_at
-        return bool(self.grade and due_at and self.grade.submitted_at > due_at)
+        """Her grade rests on work from after her due date."""
+        return self.grade is not None and self.assignment.is_late(self.grade.submitted_at)
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,17 +128,12 @@ def takes_visible_to(membership: Membership) -> QuerySet[Submission]:
     return takes.select_related("student", "version", "item__assignment")
 
 
-def takes_waiting_for_teacher(assignment: Assignment) -> QuerySet[Submission]:
-    """Unreviewed takes that are flagged, that a student sent, or that we failed to mark."""
-    return (
-        takes_with_marks()
-        .filter(attempt__assignment=assignment, reviews=None)
-        .filter(
-            Q(state=TakeState.FAILED) | Q(sent_to_teacher_at__isnull=False) | Q(needs_teacher=True)
-        )
-        .exclude(standing=Standing.PRACTICE)
-        .select_related("student", "version", "item__assignment")
-    )
+def takes_at_removed_tasks(progress: Progress) -> list[Submission]:
+    takes = takes_with_marks().filter(attempt=progress.attempt, item__removed=True)
+    found = list(takes.select_related("version", "item__version", "item__assignment"))
+    for take in found:
+        take.her_due_at = progress.assignment.due_at
+    return found
 
 
 def playback_of(take: Submission) -> FieldFile | None:
@@ -199,8 +195,15 @@ def remarks_of(assignment: Assignment) -> dict[str, int]:
 
 def task_progress(membership: Membership, item: AssignmentItem) -> TaskProgress:
     """For any task, even one that has been removed."""
-    hers = Q(item=item, student=membership.person_id)
-    return _Work(hers).task(membership, item)
+    hers = copy(item)
+    hers.assignment = terms_of(item.assignment, membership.person_id)
+    return _Work(membership, hers.assignment, Q(item=item)).task(hers)
+
+
+def has_clock_running(membership: Membership) -> bool:
+    """She has started a timer in this course, and has yet to answer."""
+    turns = Turn.objects.filter(student=membership.person_id, ends_at__gt=timezone.now())
+    return turns.filter(item__assignment__course=membership.course_id, submissions=None).exists()
 
 
 def may_see(membership: Membership, item: AssignmentItem) -> bool:
@@ -215,60 +218,38 @@ def may_hear_model(membership: Membership, item: AssignmentItem) -> bool:
 
 
 def progress(membership: Membership, assignment: Assignment) -> Progress:
-    return _progress_of([membership], assignment, Q(student=membership.person_id))[0]
-
-
-def class_progress(assignment: Assignment) -> list[Progress]:
-    """One entry for each student of the course, by name."""
-    students = (
-        Membership.objects.filter(course=assignment.course_id, role=Role.STUDENT)
-        .select_related("person")
-        .order_by("person__name", "pk")
+    hers = terms_of(assignment, membership.person_id)
+    work = _Work(membership, hers, Q(item__assignment=assignment))
+    attempt = assignment.attempts.filter(student=membership.person_id).first()
+    grades = assignment.grades.filter(student=membership.person_id)
+    return Progress(
+        membership.person,
+        hers,
+        {item.pk: work.task(item) for item in hers.current_items()},
+        attempt,
+        grades.first() if assignment.is_graded else None,
     )
-    return _progress_of(students, assignment, Q())
-
-
-def _progress_of(members: Iterable[Membership], assignment: Assignment, whose: Q) -> list[Progress]:
-    items = list(assignment.current_items())
-    work = _Work(whose & Q(item__assignment=assignment))
-    graded = assignment.grades.filter(whose) if assignment.is_graded else ()
-    grades = {grade.student_id: grade for grade in graded}
-    tracks = dict(assignment.attempts.filter(whose).values_list("student", "track"))
-    return [
-        Progress(
-            member.person,
-            assignment,
-            {item.pk: work.task(member, item) for item in items},
-            tracks.get(member.person_id, ""),
-            work.marked_at.get(member.person_id),
-            grades.get(member.person_id),
-        )
-        for member in members
-    ]
 
 
 class _Work:
-    """Takes, turns and reopenings, read once and sorted by student and task."""
+    """One person's takes, turns and reopenings, read once and sorted by task."""
 
-    def __init__(self, which: Q) -> None:
-        self.takes: dict[tuple[int, int], list[Submission]] = defaultdict(list)
-        self.marked_at: dict[int, datetime] = {}
+    def __init__(self, member: Membership, terms: Assignment, which: Q) -> None:
+        self.member, self.terms = member, terms
+        which &= Q(student=member.person_id)
+        self.takes: dict[int, list[Submission]] = defaultdict(list)
         for take in takes_with_marks().filter(which):
-            self.takes[take.student_id, take.item_id].append(take)
-            if take.counts and take.mark is not None:
-                latest = self.marked_at.get(take.student_id, take.handed_in_at)
-                self.marked_at[take.student_id] = max(latest, take.handed_in_at)
-        self.turns: dict[tuple[int, int], list[Turn]] = defaultdict(list)
+            self.takes[take.item_id].append(take)
+        self.turns: dict[int, list[Turn]] = defaultdict(list)
         for turn in Turn.objects.filter(which):
-            self.turns[turn.student_id, turn.item_id].append(turn)
-        reopenings = Reopening.objects.filter(which).values_list("student", "item", "created_at")
-        self.reopened_at = {(student, item): when for student, item, when in reopenings}
+            self.turns[turn.item_id].append(turn)
+        self.reopened_at = dict(Reopening.objects.filter(which).values_list("item", "created_at"))
 
-    def task(self, member: Membership, item: AssignmentItem) -> TaskProgress:
-        key = member.person_id, item.pk
-        takes, turns = self.takes.get(key, ()), self.turns.get(key, ())
+    def task(self, item: AssignmentItem) -> TaskProgress:
+        takes, turns = self.takes.get(item.pk, ()), self.turns.get(item.pk, ())
         for take in takes:
-            take.item = item
+            take.item, take.her_due_at = item, self.terms.due_at
             if take.version_id == item.version_id:
                 take.version = item.version
-        return TaskProgress(item, takes, turns, self.reopened_at.get(key), member.is_teacher)
+        reopened_at = self.reopened_at.get(item.pk)
+        return TaskProgress(item, takes, turns, reopened_at, self.member.is_teacher)

@@ -9,7 +9,6 @@ from assessment.first_languages import LANGUAGES
 from assessment.names import MAX_SPELLING
 from assessment.tasks import WEIGHTED_SCORES
 from lms_plugin.web.feedback import SCORE_LABELS
-from speaking.limits import MAX_COMMENT_CHARS
 from speaking.rules.arrival import Making
 from speaking.services.people import ANOTHER_LANGUAGE
 
@@ -37,6 +36,8 @@ class TakeForm(ItemForm):
     """Milliseconds since 1970, by the server's clock as her page knew it."""
     live = forms.BooleanField(required=False)
     cut = forms.BooleanField(required=False)
+    typed = forms.BooleanField(required=False)
+    """The body is her answer in UTF-8."""
 
     @property
     def making(self) -> Making:
@@ -51,16 +52,6 @@ class ReopenForm(forms.Form):
 
 class CheckForm(forms.Form):
     id = forms.UUIDField()
-
-
-class ReviewForm(PageForm):
-    mark = forms.FloatField(label=_("Your mark, from 0 to 100"), min_value=0, max_value=100)
-    comment = forms.CharField(
-        label=_("Comment for the student (optional)"),
-        required=False,
-        max_length=MAX_COMMENT_CHARS,
-        widget=forms.Textarea(attrs={"rows": 3}),
-    )
 
 
 class LanguageForm(PageForm):

@@ -64,6 +64,15 @@ PHRASES = {
         "waiting": _("Your recording is waiting to be sent"),
         "rejected": _("Your recording could not be handed in"),
     },
+    "keptTyped": {
+        "waiting": _("Your answer is waiting to be sent"),
+        "rejected": _("Your answer could not be handed in"),
+    },
+    "typed": {
+        "ready": _("Type your answer above, or record it."),
+        "sending": _("Sending your answer…"),
+        "marking": _("Marking your answer…"),
+    },
     "chooseToSend": _("Listen to it, then send it or delete it."),
     "noConnection": _("There is no connection. We will keep trying."),
     "serverTrouble": _("The server is not answering. We will keep trying."),

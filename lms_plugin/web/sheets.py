@@ -1,8 +1,10 @@
 """One task as its student sees it. What she may not see yet is left out here, not in the page."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -10,10 +12,12 @@ from django.utils.translation import gettext_lazy as _
 from assessment import Match, parse_task
 from assessment.closed.display import Shown, model_answer, shown
 from lms_plugin.web.feedback import Feedback
-from speaking.models import Kind, Mode, Review, Submission, TaskVersion
+from speaking.marking import comments_on
+from speaking.models import Kind, Mode, Submission, TaskVersion
+from speaking.models.history import Comment
 from speaking.models.settings import GRACE
 from speaking.queries import Progress
-from speaking.rules import Stage, TaskProgress
+from speaking.rules import Stage, TaskProgress, grade_rule
 from speaking.rules.tracks import secret_number
 
 LONG_TEXT_CHARACTERS = 240
@@ -24,6 +28,18 @@ INSTRUCTIONS = {
     Kind.WORD_ORDER: _("Say the words in the right order"),
 }
 _REPEAT = _("Listen, then say it")
+
+
+@dataclass(frozen=True, slots=True)
+class KindPart:
+    """A template that shows a kind's task on the sheet, in place of `student/question.html`."""
+
+    template: str
+    own_controls: bool = False
+    """It records by itself, so the page offers no way to answer."""
+
+
+KIND_PARTS: dict[str, KindPart] = {}
 
 
 def question_of(version: TaskVersion, seed: int) -> Shown:
@@ -37,6 +53,8 @@ class Sheet:
     person_id: int
     number: int
     next_item_id: int | None
+    said: Mapping[int, list[Comment]]
+    """Her teacher's comments by take, without those that are held."""
 
     @property
     def version(self) -> TaskVersion | None:
@@ -46,15 +64,19 @@ class Sheet:
     def instruction(self) -> str:
         return str(_REPEAT if self.is_repeat else INSTRUCTIONS[self.task.item.version.kind])
 
+    @property
+    def part(self) -> KindPart | None:
+        return KIND_PARTS.get(self.task.item.version.kind)
+
     @cached_property
     def question(self) -> Shown | None:
         seed = secret_number(self.person_id, self.task.item)
-        return question_of(self.version, seed) if self.version else None
+        return question_of(self.version, seed) if self.version and not self.part else None
 
     @cached_property
     def model_answer(self) -> str:
         version = self.task.item.version
-        if version.reads_aloud or not self.task.shows_model:
+        if not version.is_closed or not self.task.shows_model:
             return ""
         return model_answer(parse_task(version.spec))
 
@@ -62,6 +84,16 @@ class Sheet:
     def shows_corrections(self) -> bool:
         """The grammar check mends her own words. Any other correction comes from the key."""
         return self.task.item.version.spec.get("match") == Match.MEANING or self.task.shows_model
+
+    @property
+    def caption(self) -> str:
+        """Enough to know the task by, with no key in it and no text that she must catch by ear."""
+        version = self.version
+        if version and version.reads_aloud and not self.hides_text:
+            return version.text
+        if self.question and self.question.parts:
+            return "___".join(self.question.parts)
+        return (version and version.prompt) or self.instruction
 
     @property
     def is_long(self) -> bool:
@@ -81,7 +113,8 @@ class Sheet:
 
     @property
     def model_comes_first(self) -> bool:
-        return self.is_repeat and self.is_open and not self.task.takes
+        listens = self.is_repeat and not self.task.assignment.types
+        return listens and self.is_open and not self.task.takes
 
     @property
     def is_done(self) -> bool:
@@ -103,7 +136,11 @@ class Sheet:
         """When the clock alone will next change this sheet."""
         task, now = self.task, timezone.now()
         unanswered = (turn for turn in task.turns[-1:] if not task.is_answered(turn))
-        ends = [task.assignment.closes_at, *map(task.deadline_of, unanswered)]
+        ends = [
+            task.assignment.closes_at,
+            task.assignment.last_closes_at,
+            *map(task.deadline_of, unanswered),
+        ]
         moments = [moment for end in ends if end for moment in (end, end + GRACE)]
         moments += filter(None, [task.assignment.opens_at])
         return min((moment for moment in moments if moment > now), default=None)
@@ -124,7 +161,9 @@ class Sheet:
     @cached_property
     def feedback(self) -> Feedback | None:
         """None while the take's mark is held. That we could not hear her is never held."""
-        if self.take is None or (self.take.mark is not None and not self.task.shows_marks):
+        if self.take is None or (
+            self.take.provisional_mark is not None and not self.task.shows_marks
+        ):
             return None
         return Feedback(self.take)
 
@@ -133,16 +172,31 @@ class Sheet:
         return self.take is not None and self.task.may_send_to_teacher(self.take)
 
     @property
-    def earlier_review(self) -> Review | None:
-        """A teacher's words must not vanish because the student has tried again since."""
-        earlier = (take for take in self.task.takes if take != self.take and self.task.shows_marks)
-        reviews = [take.review for take in earlier if take.review]
-        return max(reviews, key=lambda review: review.pk, default=None)
+    def may_ask_about(self) -> bool:
+        return self.take is not None and self.task.may_ask_about(self.take)
 
 
-def sheets_of(progress: Progress) -> list[Sheet]:
-    following = [*(task.item.pk for task in progress.tasks[1:]), None]
+def sheets_of(progress: Progress, *, both_tracks: bool = False) -> list[Sheet]:
+    """With `both_tracks`, her own are followed by any others that she has tried."""
+    tasks = progress.tasks
+    if both_tracks:
+        hers = {task.item.pk for task in tasks}
+        tasks = tasks + [t for pk, t in progress.every_task.items() if t.takes and pk not in hers]
+    following = [*(task.item.pk for task in tasks[1:]), None]
+    said = comments_on([take for task in tasks if task.shows_marks for take in task.takes])
     return [
-        Sheet(task, progress.person.pk, index + 1, following[index])
-        for index, task in enumerate(progress.tasks)
+        Sheet(task, progress.person.pk, index + 1, following[index], said)
+        for index, task in enumerate(tasks)
     ]
+
+
+def standing_of(progress: Progress) -> dict[str, Any]:
+    """What `web/student/standing.html` shows."""
+    terms = progress.assignment
+    return {
+        "assignment": terms,
+        "grade": None if terms.is_held else progress.grade,
+        "is_late": progress.is_late,
+        "marks_wait": any(task.mark_waits for task in progress.tasks),
+        "rule": grade_rule(terms, progress.items),
+    }

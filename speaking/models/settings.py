@@ -1,11 +1,13 @@
 """What a teacher decides about an assignment, and what follows from it at this moment."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from speaking.limits import MAX_ANSWER_S, MAX_ATTEMPTS, MAX_PREPARE_S, MIN_ANSWER_S
@@ -38,6 +40,20 @@ class Release(models.TextChoices):
     ON_RELEASE = "on_release", _("When I release them")
 
 
+class Waits(models.TextChoices):
+    OPEN = "open", _("Those for open answers")
+    ALL = "all", _("All of them")
+    NONE = "none", _("None")
+
+
+class Hold(models.TextChoices):
+    """For a group or a student, whatever holds for the class."""
+
+    HELD = "held", _("Held")
+    RELEASED = "released", _("Released")
+    UNTIL_CLOSE = "until_close", _("Held until her own close")
+
+
 class Track(models.TextChoices):
     EASY = "easy", _("Easy track")
     HARD = "hard", _("Hard track")
@@ -58,10 +74,25 @@ UNDATED = (
     "prepare_s",
     "answer_s",
     "feedback",
+    "waits",
     "tracks",
     "practice_after_close",
     "mode",
 )
+
+
+def date_problems(
+    opens_at: datetime | None, due_at: datetime | None, closes_at: datetime | None
+) -> dict[str, str]:
+    """By the name of the date that is out of order."""
+    problems = {}
+    if opens_at and due_at and due_at <= opens_at:
+        problems["due_at"] = gettext("It must be due after it opens.")
+    if opens_at and closes_at and closes_at <= opens_at:
+        problems["closes_at"] = gettext("It must close after it opens.")
+    elif due_at and closes_at and closes_at < due_at:
+        problems["closes_at"] = gettext("It cannot close before it is due.")
+    return problems
 
 
 class Settings(models.Model):
@@ -107,7 +138,17 @@ class Settings(models.Model):
         choices=Release.choices,
         default=Release.AT_ONCE,
     )
+    waits = models.CharField(
+        _("marks that wait for me"),
+        max_length=16,
+        choices=Waits.choices,
+        default=Waits.OPEN,
+        help_text=_("The student gets her feedback at once, and the mark when you release it."),
+    )
     released_at = models.DateTimeField(null=True, blank=True)
+    last_closes_at = models.DateTimeField(
+        null=True, editable=False, help_text=_("The latest close of anyone, if they differ.")
+    )
     tracks = models.CharField(
         _("easy and hard tracks"),
         max_length=16,
@@ -119,19 +160,26 @@ class Settings(models.Model):
         _("what students do"), max_length=16, choices=Mode.choices, default=Mode.READ
     )
 
+    # These differ only on one student's own copy, which `speaking.terms` makes.
+    common: "Settings | None" = None
+    """The class's settings."""
+    extra_attempts = 0
+    hold = ""
+    types = False
+    stammer = False
+
     class Meta:
         abstract = True
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self.common:
+            raise TypeError("These are one student's own settings. Save the class's.")
+        super().save(*args, **kwargs)
+
     def clean(self) -> None:
-        problems = {}
-        if self.opens_at and self.due_at and self.due_at <= self.opens_at:
-            problems["due_at"] = _("It must be due after it opens.")
-        if self.opens_at and self.closes_at and self.closes_at <= self.opens_at:
-            problems["closes_at"] = _("It must close after it opens.")
-        elif self.due_at and self.closes_at and self.closes_at < self.due_at:
-            problems["closes_at"] = _("It cannot close before it is due.")
+        problems = date_problems(self.opens_at, self.due_at, self.closes_at)
         if self.feedback == Release.AT_CLOSE and not self.closes_at:
-            problems["feedback"] = _("Give a closing date, or release the marks yourself.")
+            problems["feedback"] = gettext("Give a closing date, or release the marks yourself.")
         if problems:
             raise ValidationError(problems)
 
@@ -150,11 +198,12 @@ class Settings(models.Model):
 
     @property
     def attempt_limit(self) -> int | None:
-        return 1 if self.is_exam else self.attempts_per_task
+        limit = 1 if self.is_exam else self.attempts_per_task
+        return limit and limit + self.extra_attempts
 
     @property
     def counted_try(self) -> str:
-        """An exam has a second try only when its teacher reopens it, to replace the first."""
+        """An exam has a second try only by its teacher's leave, to replace the first."""
         return Counts.LAST if self.is_exam else self.counts
 
     @property
@@ -164,6 +213,9 @@ class Settings(models.Model):
     @property
     def is_overdue(self) -> bool:
         return self.due_at is not None and timezone.now() > self.due_at
+
+    def is_late(self, handed_in_at: datetime | None) -> bool:
+        return bool(self.due_at and handed_in_at and handed_in_at > self.due_at)
 
     @property
     def is_closed(self) -> bool:
@@ -175,22 +227,34 @@ class Settings(models.Model):
         return self.closes_at is not None and timezone.now() - GRACE > self.closes_at
 
     @property
+    def is_open_for_others(self) -> bool:
+        """Some have a closing date of their own, and the last of all has yet to pass."""
+        return self.last_closes_at is not None and timezone.now() - GRACE <= self.last_closes_at
+
+    @property
+    def is_over_for_all(self) -> bool:
+        return (self.common or self).is_over and not self.is_open_for_others
+
+    @property
     def is_held(self) -> bool:
         """Marks are kept from students and from the gradebook. See `shows_marks`."""
-        due = self.feedback == Release.AT_CLOSE and self.is_over
+        if self.hold in (Hold.HELD, Hold.RELEASED):
+            return self.hold == Hold.HELD
+        if self.hold == Hold.UNTIL_CLOSE and not self.is_over:
+            return True
+        due = self.feedback == Release.AT_CLOSE and self.is_over_for_all
         return not (self.feedback == Release.AT_ONCE or self.released_at or due)
+
+    @property
+    def keeps_keys(self) -> bool:
+        """Even from a student who has her marks, because a classmate may have yet to answer."""
+        if self.feedback == Release.AT_ONCE:
+            return self.is_exam and not self.is_over_for_all
+        held_for_class = (self.common or self).is_held
+        return (held_for_class and not self.is_over_for_all) or self.is_open_for_others
 
     @property
     def offers_practice(self) -> bool:
         """Once it has closed. An exam keeps its tasks for a student who is yet to sit it."""
-        return self.practice_after_close and not self.is_exam and not self.is_held
-
-
-def shows_marks(path: str) -> models.Q:
-    """`not Settings.is_held` for a query, in which `path` leads to the assignment."""
-    over = {"feedback": Release.AT_CLOSE, "closes_at__lt": timezone.now() - GRACE}
-    at_once, released, due = (
-        models.Q(**{f"{path}__{name}": value for name, value in conditions.items()})
-        for conditions in ({"feedback": Release.AT_ONCE}, {"released_at__isnull": False}, over)
-    )
-    return at_once | released | due
+        # Marked tries without end would find any key.
+        return self.practice_after_close and not (self.is_exam or self.is_held or self.keeps_keys)

@@ -21,6 +21,7 @@ class Making:
     live: bool = False
     """It came from the microphone, and not from a file."""
     cut_off: bool = False
+    typed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,9 @@ def receive(task: TaskProgress, making: Making) -> Arrival:
     arrival = Arrival(turn.pk if turn else None)
     if task.is_preview:
         return arrival
-    if assignment.is_exam and not making.live:
+    if making.typed and not assignment.types:
+        raise NotAllowed(_("Your teacher has not allowed typed answers for you."))
+    if assignment.is_exam and not (making.live or making.typed):
         raise NotAllowed(_("An exam takes only a live recording, and no file."))
     earliest = turn.created_at if turn else assignment.opens_at or assignment.created_at
     began_at = min(max(making.began_at or now, earliest), now)

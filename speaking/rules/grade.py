@@ -1,11 +1,14 @@
 """The grade rule, as a sum and as a sentence."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
+from math import fsum
+from typing import NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
 from speaking.models import Assignment, Counts
 from speaking.rules.tracks import Items, tracks_of
+from speaking.rules.tries import Marked
 
 _PRACTICE = _("This is practice: it gets marks, but no grade.")
 _ONE_TRY = ""
@@ -46,20 +49,24 @@ def grade_rule(assignment: Assignment, items: Items) -> str:
     """`grade_of` in one sentence. `items` are all the assignment's current tasks."""
     if not assignment.is_graded:
         return str(_PRACTICE)
-    plain, by_track = _RULES[_ONE_TRY if assignment.attempt_limit == 1 else assignment.counts]
+    plain, by_track = _RULES[_ONE_TRY if assignment.attempt_limit == 1 else assignment.counted_try]
     return str(by_track if len(tracks_of(assignment, items)) > 1 else plain)
 
 
-def grade_of(
-    assignment: Assignment, items: Items, marks: Mapping[int, float | None]
-) -> tuple[float, bool]:
-    """The grade, and whether every task in it has a mark. `marks` are by item.
+class Derived(NamedTuple):
+    value: float
+    complete: bool
+    """Every task in it has a mark."""
+    take_id: int
+    """The latest take that it rests on, which dates it. 0 if it rests on none."""
 
-    The better track counts, so that trying the hard one can cost nothing.
-    """
 
-    def on(track: Items) -> tuple[float, bool]:
-        given = [mark for item in track if (mark := marks[item.pk]) is not None]
-        return round(sum(given) / len(track), 2), len(given) == len(track)
+def grade_of(tracks: Iterable[Collection[int]], marks: Mapping[int, Marked]) -> Derived:
+    """Both name items by id. The better track counts, so trying the hard one can cost nothing."""
 
-    return max(map(on, tracks_of(assignment, items).values()))
+    def on(track: Collection[int]) -> Derived:
+        given = [marks[item_id] for item_id in track if item_id in marks]
+        value = round(fsum(mark for mark, _ in given) / len(track), 2)
+        return Derived(value, len(given) == len(track), max((pk for _, pk in given), default=0))
+
+    return max(map(on, tracks), key=lambda grade: (grade.value, grade.complete))

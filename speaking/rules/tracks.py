@@ -1,6 +1,6 @@
 """Which tasks a student gets, and in what order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.utils.crypto import salted_hmac
 
@@ -18,6 +18,11 @@ def tracks_of(assignment: Assignment, items: Items) -> dict[str, Items]:
         track: [item for item in items if item.version.track in ("", track)] for track in offered
     }
     return tracks if all(tracks.values()) else {"": items}
+
+
+def track_for(tracks: Mapping[str, Items], chosen: str) -> str:
+    """The one that she is on."""
+    return chosen if chosen in tracks else next(iter(tracks))
 
 
 def secret_number(person_id: int, item: AssignmentItem) -> int:

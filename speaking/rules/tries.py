@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
+from operator import itemgetter
 from statistics import fmean
+from typing import NamedTuple
 
 from django.utils import timezone
 
@@ -14,7 +16,6 @@ from speaking.models import (
     AssignmentItem,
     Counts,
     Mode,
-    Release,
     Standing,
     Submission,
     TakeState,
@@ -38,6 +39,19 @@ class Stage(StrEnum):
     CLOSED = "closed"
 
 
+class Marked(NamedTuple):
+    mark: float
+    take_id: int
+
+
+def counted(rule: str, marks: Sequence[tuple[float, int]]) -> Marked:
+    """A task's mark by one of `Counts`, and the latest take that it rests on. Oldest first."""
+    if rule == Counts.BEST:
+        return Marked(*max(marks, key=itemgetter(0)))
+    last, take_id = marks[-1]
+    return Marked(last if rule == Counts.LAST else fmean(mark for mark, _ in marks), take_id)
+
+
 @dataclass(frozen=True)
 class TaskProgress:
     """One person's takes and turns at one task, oldest first."""
@@ -51,16 +65,23 @@ class TaskProgress:
 
     @property
     def assignment(self) -> Assignment:
+        """On her own terms."""
         return self.item.assignment
 
     @cached_property
+    def marked(self) -> Marked | None:
+        counting = (take for take in self.takes if take.counts)
+        marks = [(mark, take.pk) for take in counting if (mark := take.mark) is not None]
+        return counted(self.assignment.counted_try, marks) if marks else None
+
+    @property
     def mark(self) -> float | None:
-        marks = [mark for take in self.takes if take.counts and (mark := take.mark) is not None]
-        if not marks:
-            return None
-        if self.assignment.counted_try == Counts.LAST:
-            return marks[-1]
-        return fmean(marks) if self.assignment.counted_try == Counts.MEAN else max(marks)
+        return self.marked.mark if self.marked else None
+
+    @property
+    def mark_waits(self) -> bool:
+        """A take that counts has a mark that its teacher has yet to release."""
+        return any(take.counts and take.mark_waits for take in self.takes)
 
     @cached_property
     def _tries(self) -> list[datetime]:
@@ -172,10 +193,7 @@ class TaskProgress:
             return True
         if not answered or self.is_preview or not assignment.is_graded:
             return answered
-        # Her classmates may still be sitting it.
-        if assignment.is_exam and assignment.feedback == Release.AT_ONCE and not assignment.is_over:
-            return False
-        return self.mark == FULL_MARK or self._is_final
+        return not assignment.keeps_keys and (self.mark == FULL_MARK or self._is_final)
 
     @property
     def _is_final(self) -> bool:
@@ -184,11 +202,19 @@ class TaskProgress:
             return False
         if any(take.is_pending and take.counts for take in self.takes):
             return False
-        return self.attempts_left == 0 or self.assignment.is_over
+        return self.attempts_left == 0 or (
+            self.assignment.is_over and not self.assignment.is_open_for_others
+        )
 
     @property
     def refusals(self) -> int:
         return sum(take.state == TakeState.UNUSABLE for take in self.takes)
+
+    def may_ask_about(self, take: Submission) -> bool:
+        """Whether she may ask her teacher to listen, when that costs her nothing."""
+        if self.is_preview or self.assignment.practises or self.item.removed or take.is_asked:
+            return False
+        return take.provisional_mark is not None
 
     def may_send_to_teacher(self, take: Submission) -> bool:
         """Sending a refused take uses an attempt, unless its turn has already used one."""

@@ -1,20 +1,56 @@
 """Deriving a grade from marks."""
 
-from datetime import timedelta
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from itertools import takewhile
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from speaking import queries
-from speaking.models import Assignment, Grade, Membership, Purpose, Role, Turn
+from speaking.models import (
+    Assignment,
+    AssignmentItem,
+    Attempt,
+    Evaluation,
+    Grade,
+    Membership,
+    Purpose,
+    Review,
+    Role,
+    Standing,
+    Submission,
+    TakeState,
+    Turn,
+)
+from speaking.models.accommodations import date_for
 from speaking.models.settings import GRACE
-from speaking.queries import Progress
+from speaking.rules import grade_of, tracks_of
+from speaking.rules.tracks import track_for
+from speaking.rules.tries import Marked, counted
 from speaking.services.access import lock_class, lock_student
 from speaking.services.outbox import resend_grades
+from speaking.services.tallies import retally
+from speaking.services.triage import sort_takes
 from speaking.wake import SEND_GRADES, wake
 
 LAPSES_SOUGHT_FOR = timedelta(days=14)
+POOR_MARK = 50
+
+
+@dataclass(slots=True)
+class _Work:
+    """What one student's grade is derived from."""
+
+    attempt: Attempt
+    marks: dict[int, Marked] = field(default_factory=dict)
+    waiting: set[int] = field(default_factory=set)
+    """Items with a mark that waits for its teacher."""
+    lapsed_at: datetime | None = None
 
 
 @transaction.atomic
@@ -26,59 +62,159 @@ def refresh_grade(assignment: Assignment, student_id: int) -> None:
     lock_student(student_id)
     # The caller's copy may be from before its teacher last changed the settings.
     assignment = Assignment.objects.get(pk=assignment.pk)
-    students = Membership.objects.filter(course=assignment.course_id, role=Role.STUDENT)
-    if assignment.is_graded and (member := students.filter(person=student_id).first()):
-        _store(assignment, queries.progress(member, assignment))
+    sort_takes(assignment, student_id)
+    member = _students(assignment).select_related("person").filter(person=student_id).first()
+    if member is None or assignment.practises:
+        return
+    progress = queries.progress(member, assignment)
+    if progress.attempt:
+        tasks = progress.every_task.items()
+        marks = {pk: task.marked for pk, task in tasks if task.marked}
+        waiting = {pk for pk, task in tasks if task.mark_waits}
+        work = _Work(progress.attempt, marks, waiting, progress.lapsed_at)
+        _store(assignment, progress.items, {student_id: work})
+        _note_setbacks(progress.attempt, progress.takes, progress.assignment.is_held)
 
 
 @transaction.atomic
 def refresh_grades(assignment: Assignment) -> None:
-    """The same for the whole class, after a change of tasks or settings."""
+    """The same for the whole class, after a change of tasks or settings. It builds no takes."""
     lock_class(assignment)
     assignment = Assignment.objects.get(pk=assignment.pk)
-    for progress in queries.class_progress(assignment) if assignment.is_graded else ():
-        _store(assignment, progress)
+    sort_takes(assignment)
+    items = list(assignment.current_items())
+    attempts = assignment.attempts.filter(student__in=_students(assignment).values("person"))
+    works = {attempt.student_id: _Work(attempt) for attempt in attempts}
+    marks: dict[tuple[int, int], list[tuple[float, int]]] = defaultdict(list)
+    for student_id, item_id, pk, mark, waits in _marks_of(items):
+        if mark is not None and student_id in works:
+            if waits:
+                works[student_id].waiting.add(item_id)
+            else:
+                marks[student_id, item_id].append((mark, pk))
+    rule = assignment.counted_try
+    for (student_id, item_id), hers in marks.items():
+        works[student_id].marks[item_id] = counted(rule, hers)
+    _store(assignment, items, works)
+    _grade_lapsed(Turn.objects.filter(item__in=items))
 
 
 def grade_lapsed_turns() -> None:
     """A student who started the clock and handed in nothing has begun, and has a grade of 0."""
-    now = timezone.now()
+    _grade_lapsed(Turn.objects.filter(created_at__gt=timezone.now() - LAPSES_SOUGHT_FOR))
+
+
+def _grade_lapsed(turns: QuerySet[Turn]) -> None:
+    over = timezone.now() - GRACE
     grade = Grade.objects.filter(
         student=OuterRef("student"), assignment=OuterRef("item__assignment")
     )
     student = Membership.objects.filter(
         person=OuterRef("student"), course=OuterRef("item__assignment__course"), role=Role.STUDENT
     )
-    lapsed = Turn.objects.filter(
-        Q(ends_at__lt=now - GRACE) | Q(item__assignment__closes_at__lt=now - GRACE),
-        ~Exists(grade),
-        Exists(student),
-        created_at__gt=now - LAPSES_SOUGHT_FOR,
-        item__removed=False,
-        submissions=None,
-    ).exclude(item__assignment__purpose=Purpose.PRACTICE)
-    for turn in lapsed.select_related("item__assignment"):
-        refresh_grade(turn.item.assignment, turn.student_id)
+    lapsed = (
+        turns.alias(closes_at=date_for("closes_at", "item__assignment"))
+        .filter(~Exists(grade), Exists(student), item__removed=False, submissions=None)
+        .filter(Q(ends_at__lt=over) | Q(closes_at__lt=over))
+        .exclude(item__assignment__purpose=Purpose.PRACTICE)
+    )
+    found = lapsed.select_related("item__assignment")
+    for assignment, student_id in {(turn.item.assignment, turn.student_id) for turn in found}:
+        refresh_grade(assignment, student_id)
 
 
-def _store(assignment: Assignment, progress: Progress) -> None:
-    stored = progress.grade
-    submitted_at = progress.worked_at or (stored.submitted_at if stored else None)
-    if submitted_at is None or not progress.tasks:
+def _students(assignment: Assignment) -> QuerySet[Membership]:
+    return Membership.objects.filter(course=assignment.course_id, role=Role.STUDENT)
+
+
+def _marks_of(items: Sequence[AssignmentItem]) -> list[tuple[int, int, int, float | None, bool]]:
+    """Student, item, id, `provisional_mark` and `mark_waits` of each take that counts, in order."""
+    review, evaluation = (
+        Subquery(rows.filter(submission=OuterRef("pk")).order_by("-pk").values("mark")[:1])
+        for rows in (Review.objects.all(), Evaluation.objects.all())
+    )
+    takes = Submission.objects.filter(item__in=items, standing=Standing.COUNTS).order_by("pk")
+    marked = takes.annotate(latest=Coalesce(review, evaluation))
+    return list(marked.values_list("student", "item", "pk", "latest", "mark_waits"))
+
+
+def _store(
+    assignment: Assignment, items: Sequence[AssignmentItem], works: Mapping[int, _Work]
+) -> None:
+    retally(
+        assignment,
+        {
+            student_id: {pk: marked.mark for pk, marked in work.marks.items()}
+            for student_id, work in works.items()
+        },
+    )
+    if not items:
         return
-    value, complete = progress.derived_grade
-    if stored is None:
-        Grade.objects.create(
-            school_id=assignment.school_id,
-            assignment=assignment,
-            student=progress.person,
-            value=value,
-            complete=complete,
-            submitted_at=submitted_at,
-            next_try_at=timezone.now(),
-        )
+    tracks = tracks_of(assignment, items)
+    ids = {name: {item.pk for item in track} for name, track in tracks.items()}
+    now_done: dict[int, list[int]] = defaultdict(list)
+    for work in works.values():
+        done = len(ids[track_for(tracks, work.attempt.track)] & {*work.marks, *work.waiting})
+        if done != work.attempt.done:
+            now_done[done].append(work.attempt.pk)
+    for done, attempts in now_done.items():
+        Attempt.objects.filter(pk__in=attempts).update(done=done)
+    if assignment.is_graded:
+        _store_grades(assignment, list(ids.values()), works)
+
+
+def _store_grades(
+    assignment: Assignment, tracks: Sequence[set[int]], works: Mapping[int, _Work]
+) -> None:
+    stored = {grade.student_id: grade for grade in assignment.grades.filter(student__in=works)}
+    changed = {}
+    for student_id, work in works.items():
+        derived, old = grade_of(tracks, work.marks), stored.get(student_id)
+        has_begun = old or work.marks or work.lapsed_at
+        if has_begun and (old is None or (old.value, old.complete) != derived[:2]):
+            changed[student_id] = derived
+    if not changed:
+        return
+    takes = Submission.objects.filter(pk__in=[derived.take_id for derived in changed.values()])
+    handed_in = dict(takes.values_list("pk", Coalesce("made_at", "created_at")))
+    now = timezone.now()
+
+    def submitted_at(student_id: int) -> datetime:
+        old, work = stored.get(student_id), works[student_id]
+        otherwise = old.submitted_at if old else work.lapsed_at or work.attempt.created_at
+        return handed_in.get(changed[student_id].take_id, otherwise)
+
+    Grade.objects.bulk_create(
+        (
+            Grade(
+                school_id=assignment.school_id,
+                assignment=assignment,
+                student_id=student_id,
+                value=derived.value,
+                complete=derived.complete,
+                submitted_at=submitted_at(student_id),
+                next_try_at=now,
+            )
+            for student_id, derived in changed.items()
+        ),
+        update_conflicts=True,
+        unique_fields=["assignment", "student"],
+        update_fields=["value", "complete", "submitted_at"],
+    )
+    if not resend_grades(assignment.grades.filter(student__in=changed.keys() & stored.keys())):
         wake(SEND_GRADES)
-    elif (stored.value, stored.complete) != (value, complete):
-        grade = Grade.objects.filter(pk=stored.pk)
-        grade.update(value=value, complete=complete, submitted_at=submitted_at)
-        resend_grades(grade)
+
+
+def _note_setbacks(attempt: Attempt, takes: Sequence[Submission], is_held: bool) -> None:
+    """For the live board, which a class may see: it must not tell of marks that are held."""
+    settled = [take for take in reversed(takes) if not take.is_pending]
+
+    def is_setback(take: Submission) -> bool:
+        if take.mark is None:
+            return take.state == TakeState.UNUSABLE
+        return take.mark < POOR_MARK and take.item_id == settled[0].item_id and not is_held
+
+    run = list(takewhile(is_setback, settled))
+    refusal = run[0].evaluation.reason if run and run[0].evaluation else ""
+    if (len(run), refusal) != (attempt.setbacks, attempt.refusal):
+        Attempt.objects.filter(pk=attempt.pk).update(setbacks=len(run), refusal=refusal)

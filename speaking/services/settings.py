@@ -12,12 +12,13 @@ from django.utils.translation import gettext as _
 
 from speaking.errors import BadInput
 from speaking.models import Assignment, Membership, Release
-from speaking.models.settings import DATES, UNDATED
+from speaking.models.settings import DATES, UNDATED, Hold
 from speaking.services.access import lock_assignment, require_teacher
 from speaking.services.grading import refresh_grades
-from speaking.services.outbox import release_grades
+from speaking.services.terms import refresh_terms
 
 _SAVED = (*UNDATED, *DATES, "released_at")
+_BEAR_ON_GRADES = {"purpose", "counts", "tracks", "waits"}
 
 
 def unit_settings(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -48,24 +49,40 @@ def save_settings(*, teacher: Membership, assignment: Assignment, **changes: Any
         raise TypeError(f"Not settings: {', '.join(sorted(unknown))}.")
     lock_assignment(assignment)
     changed = Assignment.objects.get(pk=assignment.pk)
-    if changes.get("feedback", changed.feedback) != changed.feedback:
+    differing = {name for name, value in changes.items() if value != getattr(changed, name)}
+    if "feedback" in differing:
         changed.released_at = None
+        _forget_own_releases(assignment)
     for name, value in changes.items():
         setattr(changed, name, value)
     _check(changed)
     changed.save(update_fields=_SAVED)
     assignment.refresh_from_db(fields=_SAVED)
-    refresh_grades(assignment)
-    release_grades()
+    refresh_terms(assignment)
+    if differing & _BEAR_ON_GRADES:
+        refresh_grades(assignment)
 
 
 @transaction.atomic
 def release_marks(*, teacher: Membership, assignment: Assignment, released: bool = True) -> None:
-    """Show held marks to students and the gradebook, or hold them again."""
+    """Show the class's marks to students and the gradebook, or hold them.
+
+    A release leaves a hold on a group or a student: see `accommodations.set_override`.
+    """
     require_teacher(teacher, assignment)
+    lock_assignment(assignment)
+    assignment.refresh_from_db(fields=[*_SAVED, "last_closes_at"])
     assignment.released_at = timezone.now() if released else None
-    assignment.save(update_fields=["released_at"])
-    release_grades()
+    if not released:
+        _forget_own_releases(assignment)
+        if not assignment.is_held:
+            assignment.feedback = Release.ON_RELEASE
+    assignment.save(update_fields=["released_at", "feedback"])
+    refresh_terms(assignment)
+
+
+def _forget_own_releases(assignment: Assignment) -> None:
+    assignment.overrides.filter(hold=Hold.RELEASED).update(hold="")
 
 
 def _check(assignment: Assignment) -> None:

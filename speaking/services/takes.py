@@ -1,9 +1,10 @@
 """What a student hands in."""
 
 import logging
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import timedelta
 from functools import partial
+from typing import Any
 from uuid import UUID
 
 from django.core.files import File
@@ -16,9 +17,10 @@ from django.utils.translation import gettext as _
 from assessment.limits import MAX_BYTES
 from speaking import limits, queries
 from speaking.errors import BadInput, NotAllowed, Refused, TooLarge, TryLater
-from speaking.models import AssignmentItem, Membership, MicCheck, Person, Submission
+from speaking.models import AssignmentItem, Kind, Membership, MicCheck, Person, Submission
 from speaking.models.takes import PENDING
-from speaking.rules.arrival import Making, receive
+from speaking.rules.arrival import Arrival, Making, receive
+from speaking.services import triage
 from speaking.services.access import lock_student, require_member
 from speaking.services.turns import attempt_of
 from speaking.storage import store_recording
@@ -61,7 +63,9 @@ def submit_take(
     # and a slow disk holds no lock.
     name = store_recording(membership.person, audio)
     try:
-        submission = _queue(membership, item, take_id, name, audio.size, check_id, making)
+        submission = _take_in(
+            membership, item, take_id, making or Making(), audio.size, check_id, audio=name
+        )
     except Refused:
         default_storage.delete(name)
         raise
@@ -72,6 +76,26 @@ def submit_take(
     if submission.audio.name != name:
         default_storage.delete(name)
     return submission
+
+
+def submit_typed(
+    *,
+    membership: Membership,
+    item: AssignmentItem,
+    take_id: UUID,
+    text: str,
+    making: Making | None = None,
+) -> Submission:
+    """The same for an answer in writing, from a student whose teacher allows her that."""
+    require_member(membership, item.assignment)
+    if len(text) > limits.MAX_TYPED_CHARS:
+        raise TooLarge(
+            _("Keep your answer to %(limit)d characters.") % {"limit": limits.MAX_TYPED_CHARS}
+        )
+    if not text.strip() or "\0" in text:
+        raise BadInput(_("Type your answer first."))
+    making = replace(making or Making(), typed=True)
+    return _take_in(membership, item, take_id, making, len(text.encode()), typed=text.strip())
 
 
 def require_size_of_a_take(audio: File) -> None:
@@ -98,56 +122,94 @@ def keep_mic_check(*, student: Person, check_id: UUID, audio: File) -> MicCheck:
 
 
 @transaction.atomic
-def send_to_teacher(*, membership: Membership, submission: Submission) -> None:
-    """Ask the teacher to mark a take that the machine refused. Asking twice changes nothing."""
-    require_member(membership, submission.item.assignment)
+def send_to_teacher(*, membership: Membership, submission: Submission, note: str = "") -> None:
+    """Ask the teacher to listen to a take. Asking again before she has done so changes nothing."""
+    assignment = submission.item.assignment
+    require_member(membership, assignment)
     if submission.student_id != membership.person_id:
         raise NotAllowed(_("This recording is someone else's."))
+    if len(note) > limits.MAX_NOTE_CHARS or "\0" in note:
+        raise BadInput(
+            _("Keep your note to %(limit)d characters.") % {"limit": limits.MAX_NOTE_CHARS}
+        )
     lock_student(membership.person_id)
     task = queries.task_progress(membership, submission.item)
     take = task.takes[task.takes.index(submission)]
-    if take.sent_to_teacher_at is None:
-        if not task.may_send_to_teacher(take):
+    if not take.is_asked:
+        if task.may_ask_about(take):
+            _require_few_requests(take)
+        elif not task.may_send_to_teacher(take):
             raise NotAllowed(_("This recording cannot be sent to your teacher."))
-        Submission.objects.filter(pk=take.pk).update(sent_to_teacher_at=timezone.now())
-    submission.refresh_from_db(fields=["sent_to_teacher_at"])
+        take.sent_to_teacher_at = timezone.now()
+        Submission.objects.filter(pk=take.pk).update(sent_to_teacher_at=take.sent_to_teacher_at)
+        triage.note_request(take, note.strip())
+    submission.sent_to_teacher_at = take.sent_to_teacher_at
 
 
-@transaction.atomic(durable=True)
-def _queue(
+def queue_take(
     membership: Membership,
     item: AssignmentItem,
     take_id: UUID,
-    name: str,
-    size_bytes: int,
-    check_id: UUID | None,
-    making: Making | None,
+    arrival: Arrival,
+    *,
+    version_id: int | None = None,
+    size_bytes: int = 0,
+    **fields: Any,
 ) -> Submission:
-    lock_student(membership.person_id)
-    if earlier := _earlier_copy(membership, item, take_id):
-        return earlier
-    arrival = receive(queries.task_progress(membership, item), making or Making())
-    pending = _require_within_limits(membership.person_id, size_bytes)
+    """Add a take that the rules have let in. Call it in a transaction that has locked her."""
+    pending = Submission.objects.filter(student=membership.person_id, state__in=PENDING).count()
     give_way = GIVE_WAY_PER_MEGABYTE * (size_bytes / 1e6) + GIVE_WAY_PER_PENDING_TAKE * pending
-
     if arrival.turn_id:
         # It takes the place of one that we could not hear.
         Submission.objects.filter(turn=arrival.turn_id).update(needs_teacher=False)
     submission = Submission.objects.create(
         **asdict(arrival),
+        **fields,
         school_id=membership.school_id,
         student_id=membership.person_id,
         take_id=take_id,
         attempt=attempt_of(membership, item.assignment),
         item=item,
-        version_id=item.version_id,
-        audio=name,
+        version_id=version_id or item.version_id,
         size_bytes=size_bytes,
-        mic_check=_fresh_mic_check(membership.person_id, check_id) if check_id else None,
         turn_at=timezone.now() + min(give_way, GIVE_WAY_AT_MOST),
     )
+    if arrival.needs_teacher or arrival.turn_id:
+        triage.sort_takes(item.assignment, membership.person_id)
     wake(SCORE_TAKES)
     return submission
+
+
+@transaction.atomic(durable=True)
+def _take_in(
+    membership: Membership,
+    item: AssignmentItem,
+    take_id: UUID,
+    making: Making,
+    size_bytes: int,
+    check_id: UUID | None = None,
+    **answer: Any,
+) -> Submission:
+    lock_student(membership.person_id)
+    if earlier := _earlier_copy(membership, item, take_id):
+        return earlier
+    if item.version.kind == Kind.ROLE_PLAY:
+        raise BadInput(_("A role-play is talked through on its page, one turn at a time."))
+    arrival = receive(queries.task_progress(membership, item), making)
+    _require_within_limits(membership.person_id, size_bytes)
+    check = fresh_mic_check(membership.person_id, check_id) if check_id else None
+    return queue_take(
+        membership, item, take_id, arrival, size_bytes=size_bytes, mic_check=check, **answer
+    )
+
+
+def _require_few_requests(take: Submission) -> None:
+    asked = Submission.objects.filter(attempt=take.attempt_id).exclude(sent_to_teacher_at=None)
+    if sum(other.is_asked for other in asked) >= limits.MAX_OPEN_REQUESTS:
+        raise BadInput(
+            _("Your teacher already has %(count)d of your recordings. Wait for an answer first.")
+            % {"count": limits.MAX_OPEN_REQUESTS}
+        )
 
 
 def _earlier_copy(membership: Membership, item: AssignmentItem, take_id: UUID) -> Submission | None:
@@ -157,8 +219,7 @@ def _earlier_copy(membership: Membership, item: AssignmentItem, take_id: UUID) -
     return earlier
 
 
-def _require_within_limits(student_id: int, size_bytes: int) -> int:
-    """Return how many of her takes are pending."""
+def _require_within_limits(student_id: int, size_bytes: int) -> None:
     today, waiting = Q(created_at__gt=timezone.now() - timedelta(days=1)), Q(state__in=PENDING)
     used = Submission.objects.filter(student=student_id).aggregate(
         pending=Count("pk", filter=waiting),
@@ -172,9 +233,8 @@ def _require_within_limits(student_id: int, size_bytes: int) -> int:
         or used["bytes"] + size_bytes > limits.MAX_BYTES_A_DAY
     ):
         raise TryLater(_("You have sent a lot of recordings today. Try again tomorrow."))
-    return used["pending"]
 
 
-def _fresh_mic_check(student_id: int, check_id: UUID) -> MicCheck | None:
+def fresh_mic_check(student_id: int, check_id: UUID) -> MicCheck | None:
     hers = MicCheck.objects.filter(student=student_id, check_id=check_id)
     return hers.filter(created_at__gt=timezone.now() - MIC_CHECK_LIFE).first()

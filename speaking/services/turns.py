@@ -23,6 +23,8 @@ from speaking.models import (
 )
 from speaking.rules import Stage
 from speaking.services.access import lock_student, require_member, require_teacher
+from speaking.services.grading import refresh_grade
+from speaking.services.triage import sort_takes
 
 
 def attempt_of(membership: Membership, assignment: Assignment) -> Attempt:
@@ -43,6 +45,7 @@ def start_turn(*, membership: Membership, item: AssignmentItem) -> Turn:
     if task.has_pending_take:
         raise TryLater(_("Your last recording is still being marked."))
     attempt_of(membership, assignment)
+    assignment = task.assignment
     speak_at = timezone.now() + timedelta(seconds=assignment.prepare_s or 0)
     has_timer = assignment.prepare_s or assignment.answer_s
     ends_at = speak_at + _answer_time(assignment) if has_timer else None
@@ -67,6 +70,7 @@ def choose_track(*, membership: Membership, assignment: Assignment, track: str) 
     if track != progress.track and track not in progress.track_choices:
         raise Closed(_("You cannot change to that track now."))
     Attempt.objects.filter(pk=attempt_of(membership, assignment).pk).update(track=track)
+    refresh_grade(assignment, membership.person_id)
 
 
 @transaction.atomic
@@ -97,6 +101,7 @@ def reopen(
     # One that arrived late is still hers to count, in case no new one is made.
     hers = Submission.objects.filter(student=student.person_id, item__in=items)
     hers.filter(standing=Standing.COUNTS).update(needs_teacher=False)
+    sort_takes(assignment, student.person_id)
     return len(items)
 
 

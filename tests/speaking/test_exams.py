@@ -4,6 +4,7 @@ import pytest
 
 from speaking import queries
 from speaking.errors import Closed, NoAttemptsLeft, NotAllowed
+from speaking.marking import needing_ear
 from speaking.models import Flag, Submission
 from speaking.rules import Stage
 from speaking.services import recovery
@@ -27,7 +28,7 @@ def state(room, who, task=0):
 
 
 def waiting(room):
-    return list(queries.takes_waiting_for_teacher(room.assignment))
+    return needing_ear(room.assignment)
 
 
 def test_a_task_is_hidden_until_its_clock_starts_and_the_clock_starts_once(exam, clock):

@@ -12,6 +12,7 @@ from django.db import connection
 from django.utils import timezone
 
 from speaking import queries
+from speaking.marking import needing_ear
 from speaking.models import Evaluation, Playback, Submission, TakeState
 from speaking.services import playback, scoring
 from speaking.services.takes import keep_mic_check
@@ -85,12 +86,12 @@ def test_three_expired_leases_fail_a_take_and_its_teacher_sees_it(room):
     take = room.submit(room.ana)
     lose_a_worker()
     lose_a_worker()
-    assert list(queries.takes_waiting_for_teacher(room.assignment)) == []
+    assert needing_ear(room.assignment) == []
 
     lose_a_worker()
 
     assert scoring.claim_take() is None
-    assert list(queries.takes_waiting_for_teacher(room.assignment)) == [take]
+    assert needing_ear(room.assignment) == [take]
     assert room.task(room.ana).attempts_left == room.assignment.attempts_per_task
     assert Playback.objects.get().submission == take
 

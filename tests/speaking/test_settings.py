@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from assessment.language import Language
 from speaking import queries
 from speaking.errors import BadInput, Closed, NotAllowed
+from speaking.marking import needing_ear
 from speaking.models import Delivery, Flag, Grade, Submission
 from speaking.rules import grade_rule
 from speaking.services import assessing, outbox, recovery, scoring
@@ -141,11 +142,11 @@ def test_a_take_begun_in_time_counts_within_the_grace_and_then_waits_for_her_tea
     delayed = room.read(room.ana, 100, began_at=began_at)
 
     assert (delayed.flag, room.grade(room.ana).value) == (Flag.DELAYED, 30)
-    assert list(queries.takes_waiting_for_teacher(room.assignment)) == [delayed]
+    assert needing_ear(room.assignment) == [delayed]
     for counts, grade in ((True, 50), (False, 30)):
         settle_flag(teacher=room.teacher, submission=delayed, counts=counts)
         assert room.grade(room.ana).value == grade
-    assert not queries.takes_waiting_for_teacher(room.assignment)
+    assert not needing_ear(room.assignment)
     assert Submission.objects.count() == 2
 
 

@@ -23,6 +23,7 @@ from speaking.errors import (
     TooLarge,
     TryLater,
 )
+from speaking.marking import needing_ear
 from speaking.models import MicCheck, Submission
 from speaking.services.takes import keep_mic_check, send_to_teacher, submit_take
 from tests.speaking.classroom import Classroom
@@ -181,13 +182,13 @@ def test_after_two_refusals_a_take_may_go_to_the_teacher(room):
     send_to_teacher(membership=room.ana, submission=second)
     send_to_teacher(membership=room.ana, submission=second)
 
-    assert list(queries.takes_waiting_for_teacher(room.assignment)) == [second]
+    assert needing_ear(room.assignment) == [second]
     assert room.task(room.ana).attempts_left == 4
     assert room.grade(room.ana) is None
 
     room.review(second, 70)
 
-    assert list(queries.takes_waiting_for_teacher(room.assignment)) == []
+    assert needing_ear(room.assignment) == []
     assert room.grade(room.ana).value == 35
 
 

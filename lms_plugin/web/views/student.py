@@ -14,12 +14,13 @@ from assessment.limits import MAX_BYTES
 from assessment.sounds import SOUNDS
 from lms_plugin.web import visits
 from lms_plugin.web.access import Viewer, with_viewer
-from lms_plugin.web.sheets import Sheet, sheets_of
+from lms_plugin.web.classroom.detours import detour_for
+from lms_plugin.web.sheets import Sheet, sheets_of, standing_of
 from speaking import queries
 from speaking.errors import Closed
-from speaking.limits import MAX_ANSWER_S
+from speaking.limits import MAX_ANSWER_S, MAX_TYPED_CHARS
 from speaking.models import Assignment, AssignmentItem, Track
-from speaking.rules import Stage, grade_rule
+from speaking.rules import Stage
 from speaking.services import turns
 from speaking.services.practice import practice_for
 from speaking.services.takes import send_to_teacher
@@ -33,6 +34,8 @@ RECORDER_LIMITS = {"max_bytes": MAX_BYTES, "max_s": MAX_ANSWER_S}
 @require_safe
 @with_viewer
 def tasks(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    if not queries.has_clock_running(viewer.membership) and (detour := detour_for(viewer)):
+        return redirect(detour)
     return _page(request, viewer, viewer.assignment)
 
 
@@ -54,10 +57,12 @@ def _page(request: HttpRequest, viewer: Viewer, assignment: Assignment) -> HttpR
     queries.load_results(sheet.take for sheet in sheets if sheet.take)
     to_do = [sheet for sheet in sheets if sheet.is_open or sheet.task.stage == Stage.READY]
     running = [sheet for sheet in to_do if sheet.task.running]
+    types = context["assignment"].types
     context |= {
         "first": next(iter([*running, *(s for s in to_do if not s.is_done), *sheets])),
         # A microphone check must not use up a clock that is running.
-        "needs_check": bool(to_do) and not any(sheet.deadline for sheet in running),
+        "needs_check": bool(to_do) and not (types or any(sheet.deadline for sheet in running)),
+        "max_typed": MAX_TYPED_CHARS,
         "only_reading": all(sheet.task.item.version.reads_aloud for sheet in sheets),
         "owner": visits.owner_key(viewer.visit),
         "new_tab_url": visits.ticket_url(viewer.visit),
@@ -136,14 +141,10 @@ def _changes(request: HttpRequest, viewer: Viewer, item: AssignmentItem) -> Http
 
 def _standing(viewer: Viewer, assignment: Assignment) -> dict[str, Any]:
     progress = queries.progress(viewer.membership, assignment)
-    return {
+    return standing_of(progress) | {
         "viewer": viewer,
-        "assignment": assignment,
         "sound": SOUNDS.get(assignment.practises),
         "sheets": sheets_of(progress),
-        "grade": None if assignment.is_held else progress.grade,
-        "is_late": progress.is_late,
-        "rule": grade_rule(assignment, progress.items),
         "track": progress.track,
         "tracks": [Track(choice) for choice in progress.track_choices],
         "now": timezone.now(),

@@ -5,7 +5,7 @@ let database = null;
 let queue = Promise.resolve();
 
 const chunksOf = (id) => IDBKeyRange.bound([id, 0], [id, Infinity]);
-const withoutAudio = ({ id, owner, item, type, live, check, state, turn, began, cut }) => ({
+const withoutAudio = ({ id, owner, item, type, live, check, state, turn, began, cut, typed }) => ({
   id,
   owner,
   item,
@@ -16,6 +16,7 @@ const withoutAudio = ({ id, owner, item, type, live, check, state, turn, began, 
   turn,
   began,
   cut,
+  typed,
 });
 
 /** Store one more piece of a take that is being recorded. Resolves to whether it was stored. */

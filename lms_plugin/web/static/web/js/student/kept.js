@@ -38,9 +38,10 @@ export class KeptList {
       }
       const card = this.#cards.get(take);
       card.toggleAttribute("data-unstored", take.stored === false);
+      card.toggleAttribute("data-typed", Boolean(take.typed));
       card.dataset.kept = take.state;
       setText(card.querySelector("[data-task]"), nameOf(take.item));
-      setText(card.querySelector("[data-title]"), phrase("kept")[take.state]);
+      setText(card.querySelector("[data-title]"), phrase(take.typed ? "keptTyped" : "kept")[take.state]);
       const choice = this.list.closest("[data-exam]") ? "sendAsItIs" : "chooseToSend";
       const why = take.state === "interrupted" ? phrase(choice) : take.message;
       const where = phrase(take.stored === false ? "keepPageOpen" : "safeOnDevice");
@@ -62,6 +63,7 @@ export async function offerRescue(outbox) {
   onActions(rescue, { save: () => outbox.unstored.forEach(download) });
 }
 
-function download({ blob }) {
+function download({ blob, typed }) {
+  if (typed) return saveAs(blob, "answer.txt");
   saveAs(blob, blob.name ?? `recording.${blob.type.match(/webm|ogg|mp4/)?.[0] ?? "bin"}`);
 }

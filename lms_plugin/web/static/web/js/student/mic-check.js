@@ -5,6 +5,7 @@ import { recall, remember, request } from "../session.js";
 import { Controls } from "./controls.js";
 import { judge } from "./levels.js";
 import { newId } from "./outbox.js";
+import { noteMicrophone } from "./presence.js";
 
 const MAX_SECONDS = 8;
 
@@ -39,6 +40,7 @@ export class MicCheck {
     const recording = await this.controls.record({ maxSeconds: MAX_SECONDS });
     this.#blob = recording?.blob;
     if (recording) this.#verdict = await judge(recording.blob).catch(() => "silent");
+    if (recording) noteMicrophone(this.#verdict);
     this.#render();
     if (this.#verdict === "good") {
       this.section.querySelector("[data-passed]").focus();

@@ -99,8 +99,8 @@ export class Outbox {
     }
   }
 
-  async #put({ id, owner, item, check, turn, began, live, cut, blob }) {
-    const told = Object.entries({ id, owner, item, check, turn, began, live, cut });
+  async #put({ id, owner, item, check, turn, began, live, cut, typed, blob }) {
+    const told = Object.entries({ id, owner, item, check, turn, began, live, cut, typed });
     const query = new URLSearchParams(told.filter(([, value]) => value));
     const response = await request(`${this.url}?${query}`, {
       method: "PUT",

@@ -12,7 +12,10 @@ import { KeptList, offerRescue } from "./kept.js";
 import { MicCheck } from "./mic-check.js";
 import { ModelFirst } from "./model-first.js";
 import { Outbox } from "./outbox.js";
+import { Parts } from "./parts.js";
+import { reportPresence } from "./presence.js";
 import { Sheets } from "./sheets.js";
+import { Typing } from "./typing.js";
 
 export const mountStudent = (root, leaving) => new StudentPage(root, leaving);
 
@@ -24,17 +27,22 @@ class StudentPage {
   /** The turn whose time to prepare she has spent on this page, until she records in it. */
   #prepared = null;
   #phase = null;
+  /** A sheet that was busy when its new version came. */
+  #outdated = null;
 
   constructor(root, leaving) {
     const render = () => this.#render();
     this.root = root;
     this.leaving = leaving;
     this.sheets = new Sheets(root);
-    this.controls = new Controls(root.querySelector("#work .controls"), render);
+    this.controls = new Controls(root.querySelector("#work > .controls"), render);
     this.timer = root.querySelector("[role=timer]");
     this.micCheck = new MicCheck(root.querySelector("#mic-check"));
     this.modelFirst = new ModelFirst(render);
-    this.file = watchFiles(root, (blob) => this.#upload(blob));
+    this.file = watchFiles(root, (blob) => {
+      this.#handIn(blob);
+      this.#backToWork();
+    });
     this.outbox = new Outbox({
       owner: root.dataset.owner,
       url: root.dataset.takesUrl,
@@ -42,6 +50,9 @@ class StudentPage {
       onAcknowledged: (take, url) => this.#awaitResult(take.item, url),
     });
     this.kept = new KeptList(root.querySelector("#kept"), this.outbox, () => this.#backToWork());
+    const typing = root.querySelector("#typing");
+    this.typing = typing && new Typing(typing, (blob) => this.#handIn(blob, { typed: true }));
+    this.parts = new Parts((sheet) => this.#forPart(sheet), leaving);
     this.#listen();
     this.#showCheck(!recall("checked") && "needsCheck" in root.dataset);
     for (const { dataset } of this.sheets.all) {
@@ -49,12 +60,40 @@ class StudentPage {
     }
     this.outbox.restore();
     everyTick(() => this.#tick(), leaving);
+    if (root.dataset.presenceUrl)
+      reportPresence(root.dataset.presenceUrl, () => this.#presence, leaving);
+  }
+
+  #forPart(sheet) {
+    return {
+      checkFor: (microphone) => this.micCheck.idFor(microphone),
+      awaitResult: (url) => this.#awaitResult(sheet.dataset.sheet, url),
+      refresh: () => this.#refresh(sheet),
+      setBusy: (busy) => {
+        sheet.toggleAttribute("data-busy", busy);
+        this.#render();
+        if (!busy && sheet === this.#outdated) this.#refresh(sheet);
+      },
+    };
+  }
+
+  /** She is recording, here or in a sheet's own part. */
+  get #isSpeaking() {
+    return this.controls.active || "busy" in this.sheets.current.dataset;
+  }
+
+  get #presence() {
+    const unsent = [...this.outbox.takes.values()].some((take) => take.state !== "sending");
+    const checking = this.root.querySelector("#work").hidden;
+    const doing = this.#isSpeaking ? "recording" : unsent ? "unsent" : "working";
+    return { item: this.sheets.item, doing: checking ? "checking" : doing };
   }
 
   #listen() {
     const { root, leaving: signal } = this;
     onActions(root.querySelector("#work"), {
-      record: () => {
+      record: (button) => {
+        if (button !== this.controls.button) return;
         if (this.controls.active) this.controls.recorder.stop();
         else this.#recording = this.#record();
       },
@@ -134,9 +173,8 @@ class StudentPage {
     else this.outbox.send(take);
   }
 
-  #upload(blob) {
-    this.outbox.send({ ...this.outbox.create(this.sheets.current, { live: false }), blob });
-    this.#backToWork();
+  #handIn(blob, { typed } = {}) {
+    this.outbox.send({ ...this.outbox.create(this.sheets.current, { live: false }), blob, typed });
   }
 
   async #awaitResult(item, url) {
@@ -179,6 +217,8 @@ class StudentPage {
     const { turn } = current.dataset;
     if (this.controls.active) {
       if (countdown.over) this.controls.recorder.stop();
+    } else if (countdown.over) {
+      if (this.#phase !== "timeUp" && !this.typing?.box.readOnly) this.typing?.send();
     } else if (countdown.preparing) {
       this.#prepared = turn;
     } else if (turn && turn === this.#prepared && this.#mayStartUnasked) {
@@ -187,7 +227,7 @@ class StudentPage {
     if (this.#phaseOf(countdown) !== this.#phase) this.#render();
     const atWork = "reading" in current.dataset;
     countdown.render(this.timer, this.controls.active || !atWork);
-    if (!atWork && isDue(current, "changesAt")) this.#refresh(current);
+    if (!atWork && !this.#isSpeaking && isDue(current, "changesAt")) this.#refresh(current);
   }
 
   #phaseOf({ over, preparing }) {
@@ -197,7 +237,8 @@ class StudentPage {
   /** She is never recorded while she is elsewhere, nor cut off while she listens. */
   get #mayStartUnasked() {
     const away = document.hidden || this.root.querySelector("#work").hidden;
-    return !away && !isPlaying() && this.controls.button.getAttribute("aria-disabled") === "false";
+    if (away || this.typing || isPlaying()) return false;
+    return this.controls.button.getAttribute("aria-disabled") === "false";
   }
 
   async #refresh(sheet) {
@@ -210,6 +251,10 @@ class StudentPage {
 
   async #update(item, html) {
     if (this.leaving.aborted) return;
+    if (this.sheets.of(item)?.hasAttribute("data-busy")) {
+      this.#outdated = this.sheets.of(item);
+      return;
+    }
     if (item === this.sheets.item) stopPlayback();
     const sameTasks = this.sheets.update(html);
     this.#render();
@@ -219,7 +264,7 @@ class StudentPage {
       return;
     }
     // A screen reader that spoke during another take would be recorded.
-    if (item === this.sheets.item && !this.controls.active) present(this.sheets.current);
+    if (item === this.sheets.item && !this.#isSpeaking) present(this.sheets.current);
   }
 
   #render() {
@@ -232,21 +277,26 @@ class StudentPage {
     this.#phase = this.#phaseOf(countdown);
     const open = "open" in current.dataset && !countdown.over;
     const unheard = this.modelFirst.holdsBack(current);
-    const enabled = open && !busy && !kept;
+    const own = "ownControls" in current.dataset;
+    const enabled = open && !busy && !kept && !own;
     const status =
+      (this.typing && phrase("typed")[busy ?? (!kept && open && "ready")]) ??
       phrase(busy ?? (kept && "seeKept")) ??
       phrase("shut")[current.dataset.stage] ??
       phrase(unheard ?? this.#phase);
     const label = phrase(open && current.querySelector("[data-feedback]") ? "tryAgain" : "record");
-    this.root.dataset.phase = this.controls.active ? "recording" : busy ? "busy" : "idle";
+    this.root.toggleAttribute("data-own-controls", own);
+    this.root.dataset.phase = this.#isSpeaking ? "recording" : busy ? "busy" : "idle";
     this.controls.render({ label, status, enabled: enabled && !unheard });
     this.sheets.render();
+    this.parts.update(this.sheets.all, this.root.querySelector("#work").hidden ? null : current);
+    this.typing?.render(item, { shown: open && !own && !this.controls.active, enabled });
     showCharts(current);
     this.kept.render((of) => this.sheets.of(of)?.dataset.name ?? "");
     // Old feedback gives way to the plain text from the moment that a new take begins.
     current.toggleAttribute("data-reading", Boolean(this.controls.active || busy || kept));
     for (const part of this.root.querySelectorAll("[data-quiet]"))
-      part.inert = this.controls.active;
+      part.inert = this.#isSpeaking;
     // Another page would not know of a take that this browser could not store.
     for (const link of this.root.querySelectorAll("a[data-page], form"))
       link.inert = this.outbox.unstored.length > 0;

@@ -1,6 +1,7 @@
 import { phrase } from "../dom.js";
 import { silence } from "../playback.js";
 import { Meter } from "./meter.js";
+import { noteMicrophone } from "./presence.js";
 
 // The browser's clean-up distorts speech, and its gain control would hide how near a voice is.
 const RAW_AUDIO = { noiseSuppression: false, echoCancellation: false, autoGainControl: false };
@@ -20,8 +21,10 @@ const PROBLEMS = {
   MutedError: "micMuted",
 };
 
+const problemOf = (error) => PROBLEMS[error.name] ?? "micUnsupported";
+
 /** What to tell her about an error from `Recorder.record`. */
-export const explain = (error) => phrase(PROBLEMS[error.name] ?? "micUnsupported");
+export const explain = (error) => phrase(problemOf(error));
 
 /** One press to start and one to stop. `state` is `idle`, `starting` or `recording`. */
 export class Recorder {
@@ -58,7 +61,12 @@ export class Recorder {
         (lock) => whenDone(() => lock.release()),
         () => {}, // An LMS's iframe may not allow it. A locked screen is still handled below.
       );
-      return await this.#capture(stream, maxSeconds, onChunk, done.signal);
+      const recording = await this.#capture(stream, maxSeconds, onChunk, done.signal);
+      if (recording) noteMicrophone("");
+      return recording;
+    } catch (error) {
+      noteMicrophone(problemOf(error));
+      throw error;
     } finally {
       done.abort();
       silence(false);
