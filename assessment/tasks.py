@@ -8,12 +8,13 @@ from typing import Any
 from assessment import limits
 from assessment.closed import notation
 from assessment.closed.notation import Gapped, Wording
+from assessment.dialogue.task import RolePlay, parse_role_play
 from assessment.invalid import InvalidTask, check_text, check_weights, checking
 from assessment.open_answer.task import OpenAnswer, parse_open_answer
 from assessment.text import phones
 
 WEIGHTED_SCORES = ("accuracy", "fluency", "prosody")
-KINDS = ("read_aloud", "short_answer", "fill_blank", "word_order", "open_answer")
+KINDS = ("read_aloud", "short_answer", "fill_blank", "word_order", "open_answer", "role_play")
 
 
 class Strictness(StrEnum):
@@ -128,7 +129,7 @@ class WordOrder:
 
 
 ClosedTask = ShortAnswer | FillBlank | WordOrder
-Task = ReadAloud | ClosedTask | OpenAnswer
+Task = ReadAloud | ClosedTask | OpenAnswer | RolePlay
 
 
 def check_key(task: ClosedTask) -> None:
@@ -186,6 +187,8 @@ def parse_task(data: object) -> Task:
         raise InvalidTask(f"The task's kind must be one of {', '.join(KINDS)}.")
     if kind == "open_answer":
         return parse_open_answer(data)
+    if kind == "role_play":
+        return parse_role_play(data)
     return parse_reading(data) if kind == "read_aloud" else parse_closed(data)
 
 
