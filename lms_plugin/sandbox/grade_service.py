@@ -6,10 +6,12 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
+from django.utils.dateparse import parse_datetime
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from lms_plugin.sandbox import families, moodle
+from lms_plugin.sandbox import families, marks
 from lms_plugin.sandbox.models import AccessToken, Column, Course
+from lms_plugin.sandbox.refusals import Refusal
 from lms_plugin.sandbox.tokens import require_scope, service
 from lms_plugin.sandbox.vocabulary import MANAGE_COLUMNS, POST_SCORES, READ_COLUMNS, READ_RESULTS
 
@@ -17,6 +19,7 @@ LINE_ITEM = "application/vnd.ims.lis.v2.lineitem+json"
 LINE_ITEMS = "application/vnd.ims.lis.v2.lineitemcontainer+json"
 SCORE = "application/vnd.ims.lis.v1.score+json"
 RESULTS = "application/vnd.ims.lis.v2.resultcontainer+json"
+CANVAS_OPTIONS = "https://canvas.instructure.com/lti/submission"
 
 FILTERS = {"resource_link_id": "resourceLinkId", "resource_id": "resourceId", "tag": "tag"}
 
@@ -24,7 +27,7 @@ FILTERS = {"resource_link_id": "resourceLinkId", "resource_id": "resourceId", "t
 class LineItemForm(forms.Form):
     label = forms.CharField(max_length=255)
     scoreMaximum = forms.FloatField(min_value=0.00001)
-    resourceLinkId = forms.IntegerField(required=False)
+    resourceLinkId = forms.CharField(required=False)
     resourceId = forms.CharField(max_length=255, required=False)
     tag = forms.CharField(max_length=255, required=False)
 
@@ -35,8 +38,13 @@ class ScoreForm(forms.Form):
     activityProgress = forms.RegexField("^(Initialized|Started|InProgress|Submitted|Completed)$")
     gradingProgress = forms.RegexField("^(NotReady|Failed|Pending|PendingManual|FullyGraded)$")
     scoreGiven = forms.FloatField(required=False)
-    scoreMaximum = forms.FloatField(required=False, min_value=0.00001)
+    scoreMaximum = forms.FloatField(required=False)
     comment = forms.CharField(required=False, strip=False)
+    submission = forms.JSONField(required=False)
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        super().__init__(data)
+        self.fields[CANVAS_OPTIONS] = forms.JSONField(required=False)
 
 
 @require_http_methods(["GET", "POST"])
@@ -69,17 +77,19 @@ def scores(
     require_scope(token, POST_SCORES)
     column = _column(token, course_id, column_id)
     sent = _read(request, SCORE, ScoreForm)
-    given, maximum = sent["scoreGiven"], sent["scoreMaximum"]
-    if given is not None and maximum is None:
-        raise moodle.Refusal(400, "A score needs its maximum.")
-    score = moodle.Score(
+    options = sent[CANVAS_OPTIONS] or {}
+    dated = (sent["submission"] or {}).get("submittedAt") or options.get("submitted_at")
+    score = marks.Score(
         user_id=sent["userId"],
         timestamp=sent["timestamp"],
         grading_progress=sent["gradingProgress"],
-        share=None if given is None else given / maximum,
+        given=sent["scoreGiven"],
+        maximum=sent["scoreMaximum"],
         comment=sent["comment"],
+        submitted_at=parse_datetime(dated or ""),
+        options=options,
     )
-    moodle.record(column, score)
+    marks.record(column, score)
     return HttpResponse()
 
 
@@ -92,24 +102,26 @@ def results(
     column = _column(token, course_id, column_id)
     score_of = _line_item(column)["id"]
     rows = []
-    for mark in column.marks.all():
-        row: dict[str, Any] = {"scoreOf": score_of, "userId": str(mark.user_id)}
-        if mark.value is not None:
-            row |= {"resultScore": mark.value, "resultMaximum": column.maximum}
-        if mark.feedback:
-            row["comment"] = mark.feedback
-        if request.GET.get("user_id") in (None, row["userId"]):
-            rows.append(row)
+    for mark in column.marks.select_related("user"):
+        user_id = families.of(column.course.site).user_id(mark.user)
+        if (
+            request.GET.get("user_id") in (None, user_id)
+            and (row := marks.result(mark)) is not None
+        ):
+            rows.append({"scoreOf": score_of, "userId": user_id, **row})
     return JsonResponse(rows, safe=False, content_type=RESULTS)
 
 
 def _add_column(request: HttpRequest, token: AccessToken, course: Course) -> HttpResponse:
     require_scope(token, MANAGE_COLUMNS)
     sent = _read(request, LINE_ITEM, LineItemForm)
-    link = sent["resourceLinkId"]
+    link_id = families.of(course.site).link_id
+    links = {link_id(activity): activity for activity in course.activities.filter(tool=token.tool)}
+    if sent["resourceLinkId"] not in ("", *links):
+        raise Refusal(404, "The course has no such link.")
     column = course.columns.create(
         tool=token.tool,
-        activity=get_object_or_404(course.activities, pk=link, tool=token.tool) if link else None,
+        activity=links.get(sent["resourceLinkId"]),
         label=sent["label"],
         maximum=sent["scoreMaximum"],
         resource_id=sent["resourceId"],
@@ -140,15 +152,16 @@ def _line_item(column: Column) -> dict[str, Any]:
 
 def _read(request: HttpRequest, media_type: str, form_class: type[forms.Form]) -> dict[str, Any]:
     if request.content_type != media_type:
-        raise moodle.Refusal(400, f"The body must be {media_type}.")
+        raise Refusal(400, f"The body must be {media_type}.")
     try:
-        form = form_class({name: str(value) for name, value in _fields(request)})
+        form = form_class(_fields(request))
     except (ValueError, AttributeError) as error:
-        raise moodle.Refusal(400, "The body is not a JSON object.") from error
+        raise Refusal(400, "The body is not a JSON object.") from error
     if not form.is_valid():
-        raise moodle.Refusal(400, f"Missing or wrong: {', '.join(form.errors)}.")
+        raise Refusal(400, f"Missing or wrong: {', '.join(form.errors)}.")
     return form.cleaned_data
 
 
-def _fields(request: HttpRequest) -> list[tuple[str, object]]:
-    return [(name, value) for name, value in json.loads(request.body).items() if value is not None]
+def _fields(request: HttpRequest) -> dict[str, object]:
+    sent = json.loads(request.body).items()
+    return {name: v if isinstance(v, dict) else str(v) for name, v in sent if v is not None}

@@ -193,6 +193,8 @@ class Mark(models.Model):
 
     # Only Canvas has these.
     timestamp = models.DateTimeField(null=True)
+    result_score = models.FloatField(null=True)
+    result_maximum = models.FloatField(null=True)
     attempts = models.PositiveIntegerField(default=0)
     submitted_at = models.DateTimeField(null=True)
     submission_url = models.TextField(blank=True)

@@ -1,23 +1,17 @@
 """Where LTI leaves room, do as Moodle does. `families` lists the names."""
 
 import re
-import time
-from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 import jwt
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils.html import escape
 
 from lms_plugin.sandbox.models import (
     Activity,
-    Column,
     Course,
     Enrolment,
     Launch,
-    Mark,
     Site,
     Tool,
     User,
@@ -28,15 +22,6 @@ from lms_plugin.sandbox.vocabulary import CLAIM, INSTRUCTOR, LEARNER, TOOL_CONFI
 LAUNCH_TOKEN_S = 60
 BAD_REGISTRATION = 400
 ROSTER_PAGE: int | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Score:
-    user_id: str
-    timestamp: datetime
-    grading_progress: str
-    share: float | None
-    comment: str
 
 
 def user_id(user: User) -> str:
@@ -160,25 +145,3 @@ def shares_names(configuration: dict[str, Any]) -> bool:
 def registration_reply(tool: Tool, sent: dict[str, Any]) -> dict[str, Any]:
     configuration = sent[TOOL_CONFIGURATION] | {"deployment_id": tool.deployment_id}
     return sent | {"client_id": tool.client_id, TOOL_CONFIGURATION: configuration}
-
-
-@transaction.atomic
-def record(column: Column, score: Score) -> None:
-    students = column.course.enrolments.filter(role=Enrolment.Role.STUDENT)
-    student = next((row for row in students if str(row.user_id) == score.user_id), None)
-    if student is None:
-        raise Refusal(400, "This user cannot be graded in this course.")
-    mark, _ = Mark.objects.select_for_update().get_or_create(column=column, user=student.user)
-    # The mark is dated by the LMS's own clock, in whole seconds, whatever the score said.
-    if int(score.timestamp.timestamp()) <= mark.modified_s:
-        raise Refusal(409, "The gradebook holds a mark that is as new as this score, or newer.")
-    if column.locked:
-        raise Refusal(500, "The mark could not be saved.")
-    # A score replaces the whole mark: what it leaves out is erased.
-    mark.from_tool = None
-    if score.share is not None and score.grading_progress == "FullyGraded":
-        mark.from_tool = round(min(max(score.share, 0), 1) * column.maximum, 5)
-    mark.feedback = score.comment
-    mark.modified_s = int(time.time())
-    mark.scores_accepted += 1
-    mark.save()

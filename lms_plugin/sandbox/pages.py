@@ -1,6 +1,5 @@
 """What a person sees of the sandbox: the front page, a course, an activity and the gradebook."""
 
-import time
 from urllib.parse import urlsplit
 
 from csp.decorators import csp_update
@@ -11,7 +10,7 @@ from django.shortcuts import get_list_or_404, get_object_or_404, redirect, rende
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from lms_plugin.sandbox import launches
+from lms_plugin.sandbox import launches, marks
 from lms_plugin.sandbox.models import Enrolment, Mark, Site, User
 from lms_plugin.sandbox.session import enrolled, sign_in, site_of, teaching
 
@@ -56,13 +55,13 @@ def enter_admin(request: HttpRequest) -> HttpResponse:
 
 @enrolled
 def course(request: HttpRequest, me: Enrolment) -> HttpResponse:
-    marks = {mark.column.activity_id: mark for mark in Mark.objects.filter(user=me.user)}
+    hers = {mark.column.activity_id: mark for mark in Mark.objects.filter(user=me.user)}
     others = me.user.enrolments.filter(course__site=me.course.site, active=True).exclude(pk=me.pk)
     activities = me.course.activities.all()
     context = {
         "me": me,
         "activities": [
-            (row, marks.get(row.pk)) for row in activities if row.published or me.teaches
+            (row, hers.get(row.pk)) for row in activities if row.published or me.teaches
         ],
         "tools": me.course.site.tools.filter(active=True),
         "other_courses": [enrolment.course for enrolment in others],
@@ -100,8 +99,8 @@ def gradebook(request: HttpRequest, me: Enrolment) -> HttpResponse:
         students = students.filter(pk=me.pk)
     columns = []
     for column in me.course.columns.select_related("activity").prefetch_related("marks"):
-        marks = {mark.user_id: mark for mark in column.marks.all()}
-        columns.append((column, [(row.user, marks.get(row.user_id)) for row in students]))
+        cells = {mark.user_id: mark for mark in column.marks.all()}
+        columns.append((column, [(row.user, cells.get(row.user_id)) for row in students]))
     return render(request, "sandbox/gradebook.html", {"me": me, "columns": columns})
 
 
@@ -122,8 +121,7 @@ def change_column(request: HttpRequest, me: Enrolment, column_id: int) -> HttpRe
     before = {mark.user_id: mark.override for mark in column.marks.all()}
     for user, override in overrides.items():
         if override != before.get(user.pk):
-            change = {"override": override, "modified_s": int(time.time())}
-            column.marks.update_or_create(user=user, defaults=change)
+            marks.override(column, user, override)
     column.locked = "locked" in request.POST
     column.save(update_fields=["locked"])
     return redirect(me.course.site.address_of("gradebook", me.course_id))

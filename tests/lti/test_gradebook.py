@@ -16,7 +16,7 @@ from speaking.services.outbox import resend_grades, send_next_grade
 from speaking.services.reviews import review_take
 from speaking.services.takes import submit_take
 from tests.lti.launching import HeldLaunch
-from tests.sandbox.served import UNIT
+from tests.sandbox.served import UNIT, both
 
 
 def earn(lms, mark, username="mei", task=0):
@@ -58,13 +58,15 @@ def test_moodle_gets_a_final_score_and_a_comment_even_for_unfinished_work(lms):
     assert lms.mark().feedback.startswith("Every task is marked")
 
 
+@both
 def test_a_grade_of_zero_is_sent_as_zero(lms):
     earn(lms, 0)
     send()
     assert lms.visitor().grade(UNIT) == 0
 
 
-def test_moodle_column_with_another_maximum_gets_the_same_share(lms):
+@both
+def test_moodle_or_canvas_column_with_another_maximum_gets_the_same_share(lms):
     Column.objects.update(maximum=20)
     earn(lms, 80)
     send()
@@ -131,8 +133,12 @@ def test_moodle_locked_column_gets_the_grade_once_it_is_unlocked(lms):
 def test_moodle_override_stands_when_our_grade_arrives(lms):
     earn(lms, 80)
     lms.visitor("teacher").change_column(lms.column.pk, override_mei=99)
-    assert send().delivery == Delivery.SENT
+    grade = send()
+    assert (grade.delivery, grade.lms_value) == (Delivery.LEFT, 99)
     assert lms.visitor().grade(UNIT) == 99
+
+    lms.visitor("teacher").change_column(lms.column.pk, override_mei="")
+    assert lms.visitor().grade(UNIT) == 40
 
 
 def test_moodle_400_for_someone_who_is_no_student_rests_until_she_comes_back_as_one(lms):
@@ -162,6 +168,7 @@ def test_moodle_line_item_claim_that_never_came_is_looked_up(lms):
     assert Mark.objects.get().column == lms.column
 
 
+@both
 def test_a_column_that_was_replaced_is_found_again(lms):
     earn(lms, 80)
     replacement = add_column(lms)

@@ -9,11 +9,11 @@ import pytest
 import requests
 
 from lms_plugin.lti import keys
-from lms_plugin.sandbox.grade_service import LINE_ITEM, SCORE
-from lms_plugin.sandbox.models import AccessToken, Column, Mark, Tool
+from lms_plugin.sandbox.grade_service import CANVAS_OPTIONS, LINE_ITEM, SCORE
+from lms_plugin.sandbox.models import AccessToken, Activity, Column, Course, Mark, Site, Tool
 from lms_plugin.sandbox.tokens import ASSERTION_TYPE
 from lms_plugin.sandbox.vocabulary import GRADE_SCOPES, POST_SCORES, READ_RESULTS
-from tests.sandbox.served import UNIT, private_key
+from tests.sandbox.served import UNIT, both, canvas, private_key
 
 
 def assertion(lms, key=None, **changes):
@@ -61,6 +61,9 @@ class Client:
         body = {name: value for name, value in (body | changes).items() if value is not None}
         return self.post(f"{self.item}/scores", SCORE, body).status_code
 
+    def options(self, options, **changes):
+        return self.score(**{CANVAS_OPTIONS: options}, **changes)
+
     def result(self):
         (row,) = self.get(f"{self.item}/results", user_id=self.lms.user_id()).json()
         return row.get("resultScore"), row.get("comment")
@@ -106,10 +109,11 @@ def test_a_score_shows_in_the_gradebook_and_in_the_results(lms, tool):
     assert lms.visitor().grade(UNIT) == 80
 
 
-def test_moodle_rescales_to_the_columns_maximum(tool):
+@both
+def test_moodle_and_canvas_rescale_to_the_columns_maximum(lms, tool):
     Column.objects.update(maximum=20)
     tool.score(scoreGiven=3, scoreMaximum=4)
-    assert tool.result() == (15, "Good")
+    assert lms.mark().value == 15
 
 
 @pytest.mark.parametrize(
@@ -200,3 +204,64 @@ def test_a_tool_cannot_reach_another_tools_column(tool):
     Column.objects.update(tool=Tool.objects.create(site=tool.lms.site, name="Other"))
     assert tool.score() == 404
     assert tool.get(tool.items).json() == []
+
+
+@canvas
+def test_canvas_refuses_an_older_timestamp_and_applies_an_equal_one_again(lms, tool):
+    now = time.time()
+    assert [tool.score(at=now), tool.score(at=now), tool.score(at=now - 0.01)] == [200, 200, 400]
+    assert (lms.mark().comments, lms.mark().attempts) == (["Good", "Good"], 2)
+
+
+@canvas
+@pytest.mark.parametrize(
+    ("options", "change", "grade"),
+    [
+        ({}, {"gradingProgress": "Pending"}, None),
+        ({}, {"scoreGiven": None}, None),
+        ({}, {"gradingProgress": "PendingManual", "scoreGiven": 10}, 10),
+        ({"preserve_score": True}, {"scoreGiven": 10}, 80),
+        ({"preserve_score": True}, {"gradingProgress": "Pending"}, 80),
+        ({"prioritize_non_tool_grade": True}, {"scoreGiven": 10}, 80),
+        ({"prioritize_non_tool_grade": True}, {"gradingProgress": "Pending"}, None),
+    ],
+)
+def test_canvas_options_decide_what_becomes_of_our_earlier_grade(lms, tool, options, change, grade):
+    assert [tool.score(), tool.options(options, **change)] == [200, 200]
+    assert lms.mark().value == grade
+
+
+@canvas
+def test_canvas_lets_a_plain_score_overwrite_a_teachers_grade(lms, tool):
+    lms.visitor("teacher").change_column(lms.column.pk, override_mei=55)
+    assert tool.get(f"{tool.item}/results").json() == []
+    tool.score()
+    assert lms.mark().value == 80
+
+
+@canvas
+def test_canvas_dates_and_links_only_a_new_submission(lms, tool):
+    link = {"submission_type": "basic_lti_launch", "submission_data": "https://tool.example/1"}
+    tool.options(link | {"new_submission": False})
+    assert (lms.mark().attempts, lms.mark().submission_url) == (0, "")
+
+    dates = {"submitted_at": "2020-01-01T00:00:00.000+00:00"}
+    tool.options(link | dates, submission={"submittedAt": "2021-01-01T00:00:00.000+00:00"})
+    mark = lms.mark()
+    assert (mark.submitted_at.year, mark.submission_url) == (2021, "https://tool.example/1")
+    assert tool.options({"submitted_at": "2999-01-01T00:00:00.000+00:00"}) == 400
+
+
+@canvas
+def test_canvas_answers_422_to_what_it_cannot_grade(lms, tool):
+    for change in ({"userId": lms.user_id("teacher")}, {"scoreGiven": -1}, {"scoreMaximum": None}):
+        assert tool.score(**change) == 422
+    Activity.objects.update(allowed_attempts=1)
+    assert [tool.score(), tool.score(), tool.options({"new_submission": False})] == [200, 422, 200]
+    Activity.objects.update(allowed_attempts=None, published=False)
+    assert tool.score() == 422
+    Activity.objects.update(published=True)
+    Course.objects.update(concluded=True)
+    assert tool.score() == 422
+    Site.objects.update(older=True)
+    assert tool.score() == 404
