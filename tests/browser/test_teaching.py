@@ -25,13 +25,14 @@ def test_after_two_refusals_her_teacher_marks_the_take(lesson):
     expect(student.sheet).to_contain_text("Your teacher has this recording.")
 
     teacher = lesson.enter("teacher")
-    expect(teacher.frame.locator("[data-waiting]")).to_contain_text("Sofía Reyes")
-    teacher.press("Mark")
+    teacher.press("Open the queue")
+    expect(teacher.frame.locator("[data-section=ear]")).to_contain_text("Sofía Reyes")
+    teacher.press("Start listening")
     wait_until(lambda: teacher.frame.locator("audio").evaluate("audio => audio.readyState") > 0)
     teacher.frame.get_by_label("Your mark").fill("80")
-    teacher.frame.get_by_label("Comment").fill("I could <i>hear</i> you.")
-    teacher.press("Save the mark")
-    expect(teacher.frame.locator("[data-class]")).not_to_contain_text("your mark")
+    teacher.frame.get_by_label("Comment for the student").fill("I could <i>hear</i> you.")
+    teacher.press("Save and go on")
+    expect(teacher.frame.locator("[data-queue]")).to_contain_text("Nothing is waiting for you")
 
     assert lesson.gradebook("sofia") == 20
     student.reload()

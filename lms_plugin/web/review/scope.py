@@ -12,15 +12,20 @@ from django.urls import reverse
 from lms_plugin.web.access import Viewer
 from lms_plugin.web.review.forms import ASSIGNMENT, COURSE, OutcomeForm, ScopeForm
 from speaking import marking
+from speaking.models import Counts
 from speaking.models.groups import Group
-from speaking.models.marks import QueueEntry
+from speaking.models.marks import QueueEntry, Why
 
 
 def outcome_of(request: HttpRequest, viewer: Viewer) -> dict[str, Any]:
     form = OutcomeForm(request.GET)
     outcome = form.cleaned_data if form.is_valid() else {}
     if saved := outcome.get("saved"):
-        outcome["saved"] = viewer.takes.filter(pk=saved).first()
+        outcome["saved"] = take = viewer.takes.filter(pk=saved).first()
+        if take and take.review and take.item.assignment.counted_try == Counts.BEST:
+            # Marking her best try down makes the next best count.
+            others = QueueEntry.objects.filter(student=take.student_id, submission__item=take.item)
+            outcome["instead"] = others.filter(why__gte=Why.FLAGGED).first()
     return outcome
 
 
