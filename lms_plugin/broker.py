@@ -11,6 +11,11 @@ from kombu.transport import sqlalchemy
 from sqlalchemy import Engine, create_engine
 from sqlalchemy.pool import QueuePool
 
+_WAITING = """
+    SELECT 1 FROM kombu_message JOIN kombu_queue ON kombu_queue.id = queue_id
+    WHERE visible = 1 AND name = ? LIMIT 1
+"""
+
 
 def _connect() -> sqlite3.Connection:
     path = settings.ORACY_HOME / "queue.sqlite3"
@@ -39,9 +44,7 @@ class Channel(sqlalchemy.Channel):
         # Kombu's own poll takes the write lock and a millisecond. This look takes microseconds,
         # so the worker can afford it two hundred times a second.
         self._peek = self._peek or _connect()
-        if not self._peek.execute(
-            "SELECT 1 FROM kombu_message WHERE visible = 1 LIMIT 1"
-        ).fetchall():
+        if not self._peek.execute(_WAITING, [queue]).fetchall():
             raise Empty
         return super()._get(queue)
 

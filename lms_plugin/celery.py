@@ -1,5 +1,5 @@
 import os
-from typing import Any
+from typing import Any, NoReturn
 
 from celery import Celery
 from celery.signals import setup_logging
@@ -10,6 +10,21 @@ app = Celery("oracy")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 app.set_default()
+
+
+def serve_tasks(threads: int, **options: Any) -> NoReturn:
+    """Be a worker until told to stop."""
+    worker = app.Worker(
+        pool_cls="threads",
+        concurrency=threads,
+        quiet=True,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+        **options,
+    )
+    worker.start()
+    raise SystemExit(worker.exitcode)
 
 
 @setup_logging.connect

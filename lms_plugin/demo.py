@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from assessment.engine.install import ModelUnavailable, ensure_speech_model
 from assessment.home import home, models_dir
 from assessment.language.install import ensure_text_model
-from lms_plugin.processes import LOOPBACK, Processes, ProcessFailed
+from lms_plugin.processes import LOOPBACK, SERVICES, Processes, ProcessFailed
 
 SAMPLE_UNITS = Path(__file__).parent / "samples" / "units"
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -69,7 +69,7 @@ def _serve(processes: Processes, folder: Path) -> None:
     ensure_text_model()
     print("Starting...", flush=True)
     processes.run("prepare_demo")
-    processes.start()
+    processes.start(*SERVICES, "trainer")
     print(
         f"\nOracy is running. Open the sandbox LMS, and enter as student, teacher or admin:\n\n"
         f"    {processes.environment['ORACY_SANDBOX_URL']}/sandbox/\n\n"

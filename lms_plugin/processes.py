@@ -1,4 +1,4 @@
-"""Web, worker and beat as children of one process, for the demo and the tests."""
+"""The services as children of one process, for the demo and the tests."""
 
 import socket
 import subprocess
@@ -42,11 +42,12 @@ class Processes:
             raise ProcessFailed(f"`oracy {name}` failed. Its own message says why.")
 
     def start(self, *names: str) -> None:
-        """Start these services, or all three, and return when they are ready."""
+        """Start these services, or those that a class needs, and return when they are ready."""
         arguments = {
             "web": ["--host", LOOPBACK, "--port", str(self.port)],
             "worker": ["--ready-file", str(self._ready_file)],
             "beat": [],
+            "trainer": [],
         }
         for name in names or SERVICES:
             if name == "worker":

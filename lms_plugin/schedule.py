@@ -3,9 +3,9 @@
 from typing import Any
 
 from django.conf import settings
-from django_celery_beat.models import IntervalSchedule, PeriodicTask
+from django_celery_beat.models import CrontabSchedule, IntervalSchedule, PeriodicTask
 
-from speaking.wake import RUN_SURVEYS, SWEEP
+from speaking.wake import RUN_SURVEYS, SWEEP, TRAIN, TRAINING_QUEUE
 
 PRUNE_QUEUE = "lms_plugin.prune_queue"
 
@@ -27,4 +27,14 @@ def install(**_: Any) -> None:
                 "expire_seconds": 60,
                 "interval": interval or IntervalSchedule.objects.create(**every),
             },
+        )
+    # An admin may move it to another hour, or switch it off, and that must last.
+    if not PeriodicTask.objects.filter(task=TRAIN).exists():
+        PeriodicTask.objects.create(
+            name="Nightly training",
+            task=TRAIN,
+            queue=TRAINING_QUEUE,
+            crontab=CrontabSchedule.objects.create(minute=0, hour=2, timezone=settings.TIME_ZONE),
+            # A night that the trainer has missed must not begin in a lesson.
+            expire_seconds=3600,
         )

@@ -22,6 +22,7 @@ ORACY_SANDBOX_URL = env.str("ORACY_SANDBOX_URL", "").rstrip("/")
 ORACY_GRADEBOOK = "lms_plugin.lti.gradebook.LtiGradebook"
 ORACY_LEASE_SECONDS = env.float("ORACY_LEASE_SECONDS", 15)
 ORACY_SWEEP_SECONDS = env.int("ORACY_SWEEP_SECONDS", 5)
+ORACY_TRAINING_MINUTES = env.float("ORACY_TRAINING_MINUTES", 180)
 
 # Not through `env`, which would take a key that starts with "$" for another variable's name.
 SECRET_KEY = os.getenv("ORACY_SECRET_KEY") or secret_key.read_or_create(ORACY_HOME / "secret_key")

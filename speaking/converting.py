@@ -39,6 +39,7 @@ class Copy:
     path: Path
     kind: Media.Kind
     content_type: str
+    duration_s: float = 0
 
 
 def picture(upload: IO[bytes], folder: Path) -> Copy:
@@ -86,11 +87,12 @@ def clip(upload: IO[bytes], folder: Path) -> Copy:
                         raise Unusable(Reason.TOO_LONG)
             for writer in writers.values():
                 copy.mux(writer.stream.encode(None))
-    if not any(writer.written_s for writer in writers.values()):
+    duration_s = max((writer.written_s for writer in writers.values()), default=0)
+    if not duration_s:
         raise Unusable(Reason.UNREADABLE)
     if first:
-        return Copy(path, Media.Kind.VIDEO, "video/mp4")
-    return Copy(path, Media.Kind.AUDIO, "audio/mp4")
+        return Copy(path, Media.Kind.VIDEO, "video/mp4", duration_s)
+    return Copy(path, Media.Kind.AUDIO, "audio/mp4", duration_s)
 
 
 class _Video:

@@ -16,7 +16,7 @@ MAX_CORRECTION = 0.25
 _KEY = (
     *("text", "answers", "pattern", "match"),
     *("source", "key_points", "weights", "target_level"),
-    "scenario",
+    "rubric",
 )
 _FROM_THE_ASSIGNMENT = ("strictness", "weights", "pronunciations")
 

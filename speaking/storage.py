@@ -44,6 +44,10 @@ def store_media(school_id: int, file: File, suffix: str = "") -> str:
     return _store(f"{school_id}/media", file, suffix)
 
 
+def store_weights(school_id: int, file: File) -> str:
+    return _store(f"{school_id}/models", file, ".onnx")
+
+
 def _store(folder: str, audio: File, suffix: str) -> str:
     name = f"{folder}/{uuid.uuid4().hex}{suffix}"
     try:

@@ -12,6 +12,8 @@ VOICE_PASSAGES = "speaking.voice_passages"
 WARM_UP = "speaking.warm_up"
 CONVERT_MEDIA = "speaking.convert_media"
 SWEEP = "speaking.sweep"
+TRAIN = "speaking.train"
+TRAINING_QUEUE = "training"
 RUN_SURVEYS = "speaking.run_surveys"
 
 

@@ -1,5 +1,6 @@
 """A spoken answer to a closed task, arranged for `web/feedback/answer.html`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,11 +43,17 @@ class HeardAnswer:
     @property
     def corrected(self) -> list[Piece]:
         """Her words with each grammar error in its place. Empty when there is none."""
-        words, pieces, done = self.heard.split(), [], 0
-        for error in sorted(self.result["errors"], key=lambda error: error["start"]):
-            start, stop = error["start"], error["stop"]
-            if start >= done:
-                pieces.append(Piece(" ".join(words[done:start])))
-                pieces.append(Piece(" ".join(words[start:stop]), error["correction"]))
-                done = stop
-        return [*pieces, Piece(" ".join(words[done:]))] if pieces else []
+        words, errors = self.heard.split(), self.result["errors"]
+        pieces = pieces_of(len(words), errors) if errors else ()
+        return [Piece(" ".join(words[span]), correction) for span, correction in pieces]
+
+
+def pieces_of(count: int, errors: list[dict[str, Any]]) -> Iterator[tuple[slice, str | None]]:
+    """Cut `count` words at their errors. Each piece has its correction, or None if it is right."""
+    done = 0
+    for error in sorted(errors, key=lambda error: error["start"]):
+        if error["start"] >= done:
+            yield slice(done, error["start"]), None
+            done = error["stop"]
+            yield slice(error["start"], done), error["correction"]
+    yield slice(done, count), None

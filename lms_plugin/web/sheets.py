@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assessment import Match, parse_task
 from assessment.closed.display import Shown, model_answer, shown
+from assessment.limits import MAX_OPEN_SECONDS
 from lms_plugin.web.feedback import Feedback
 from speaking.marking import comments_on
 from speaking.models import Kind, Mode, Submission, TaskVersion
@@ -26,6 +27,7 @@ INSTRUCTIONS = {
     Kind.SHORT_ANSWER: _("Say your answer"),
     Kind.FILL_BLANK: _("Say it with the missing words"),
     Kind.WORD_ORDER: _("Say the words in the right order"),
+    Kind.OPEN_ANSWER: _("Speak freely"),
 }
 _REPEAT = _("Listen, then say it")
 
@@ -37,9 +39,13 @@ class KindPart:
     template: str
     own_controls: bool = False
     """It records by itself, so the page offers no way to answer."""
+    max_s: int | None = None
+    """The longest recording, if that is less than the page's."""
 
 
-KIND_PARTS: dict[str, KindPart] = {}
+KIND_PARTS: dict[str, KindPart] = {
+    Kind.OPEN_ANSWER: KindPart("web/open_answers/sheet.html", max_s=MAX_OPEN_SECONDS),
+}
 
 
 def question_of(version: TaskVersion, seed: int) -> Shown:

@@ -17,6 +17,12 @@ def check_task(spec: Spec) -> None:
         raise Unclear(_("The track is easy or hard. Leave it out for both."))
     if not isinstance(spec.get("prompt"), str | None):
         raise Unclear(_("The prompt must be text."))
+    if spec.get("show_source") not in (None, "", "always", "once", "never"):
+        raise Unclear(_("“show_source” is always, once or never."))
+    if not isinstance(spec.get("one_play"), bool | None):
+        raise Unclear(_("“one_play” is true or false."))
+    if spec["kind"] == "open_answer" and not any(map(spec.get, ("prompt", "source", "media"))):
+        raise Unclear(_("An open answer needs a prompt, which says what to do."))
     match spec.get("media"):
         case None | {"id": str(), "kind": "picture" | "audio" | "video"}:
             pass

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from io import StringIO
 from itertools import islice
 
@@ -28,11 +28,23 @@ _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 _TIME = re.compile(r"(\d\d?:\d\d):00( [AP]M)?")
 
 
-def read_csv(text: str) -> Table:
+Fit = Callable[[Sequence[Row], bool], tuple[int, bool]]
+"""Rates a file's first rows as one separator reads them. It is told if that is one column."""
+
+
+def fit_for_tasks(rows: Sequence[Row], is_one_column: bool) -> tuple[int, bool]:
+    if header := find_header(rows):
+        # With one column, a comma in the rows is part of a sentence.
+        return header.strength + 1, header.row.width > 1 or is_one_column
+    header = guess_header(rows)
+    return (1, len(header.fields) > 1) if header else (0, False)
+
+
+def read_csv(text: str, fit: Fit = fit_for_tasks) -> Table:
     if given := _SEP_LINE.match(text):
         text, separator = text[given.end() :], given[1]
     else:
-        separator = max(_SEPARATORS, key=lambda one: _fit(text[:_HEAD_CHARACTERS], one))
+        separator = max(_SEPARATORS, key=lambda one: _fit(text[:_HEAD_CHARACTERS], one, fit))
     table = Table()
     for row in _rows(text, separator):
         table.rows.append(row)
@@ -40,17 +52,13 @@ def read_csv(text: str) -> Table:
     return table
 
 
-def _fit(head: str, separator: str) -> tuple[int, bool]:
+def _fit(head: str, separator: str, fit: Fit) -> tuple[int, bool]:
     """How well a separator reads the header. Counting them would not do: keys are full of them."""
     try:
         rows = list(islice(_rows(head, separator), HEADER_WITHIN_ROWS))
     except BadFile:
         return -1, False
-    if header := find_header(rows):
-        # With one column, a comma in the rows is part of a sentence.
-        return header.strength + 1, header.row.width > 1 or separator == _ONE_COLUMN
-    header = guess_header(rows)
-    return (1, len(header.fields) > 1) if header else (0, False)
+    return fit(rows, separator == _ONE_COLUMN)
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:

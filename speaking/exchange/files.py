@@ -9,10 +9,11 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from speaking.exchange import archives, unit_file
-from speaking.exchange.delimited import read_csv
+from speaking.exchange.delimited import Fit, read_csv
 from speaking.exchange.drafts import BadFile, UnitDraft
 from speaking.exchange.limits import MAX_FILE_BYTES, MAX_SHEET_BYTES, MAX_TEXT_BYTES
 from speaking.exchange.sheet_import import read_tables
+from speaking.exchange.tables import Table
 from speaking.exchange.text import decode, tidy
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".zip", ".json")
@@ -68,15 +69,35 @@ def _stem(name: str) -> str:
     return PureWindowsPath(name).stem.removesuffix(".oracy")
 
 
+def read_sheets(file: IO[bytes], fit: Fit) -> tuple[list[Table], list[str]]:
+    """A CSV file or a workbook, whatever it lists, and notes on it. Raises `BadFile`."""
+    if archive := _archive_of(file):
+        return _read_workbook(file, archive)
+    text, notes = _text_of(file)
+    return [read_csv(text, fit)], notes
+
+
 def _read(file: IO[bytes], name: str, find: unit_file.Finder) -> list[UnitDraft]:
-    size = file.seek(0, io.SEEK_END)
-    archives.check_size(size, MAX_FILE_BYTES)
+    title = " ".join(tidy(_stem(name).replace("_", " ")).split()) or _("Imported unit")
+    if archive := _archive_of(file):
+        if manifest := unit_file.manifest_in(archive):
+            return [unit_file.read_packed(archive, manifest)]
+        tables, notes = _read_workbook(file, archive)
+        return read_tables(tables, title, notes)
+    text, notes = _text_of(file)
+    if name.lower().endswith(".json") or re.match(r'\s*(?:\{|\[\s*[{["])', text):
+        return [unit_file.read_json(text, find)]
+    return read_tables([read_csv(text)], title, notes)
+
+
+def _archive_of(file: IO[bytes]) -> archives.Archive | None:
+    """None for a file that may be text."""
+    archives.check_size(file.seek(0, io.SEEK_END), MAX_FILE_BYTES)
     file.seek(0)
     head = file.read(8)
-    file.seek(0)
-    title = " ".join(tidy(_stem(name).replace("_", " ")).split()) or _("Imported unit")
     if head.startswith(_ZIP) and head[2:3] < b" ":
-        return _read_zip(file, size, title)
+        with archives.reading():
+            return archives.Archive(file)
     if head.startswith(_OLD_OFFICE):
         raise BadFile(
             _(
@@ -86,29 +107,27 @@ def _read(file: IO[bytes], name: str, find: unit_file.Finder) -> list[UnitDraft]
         )
     if _NOT_TEXT.match(head):
         raise _wrong_file()
-    archives.check_size(size, MAX_TEXT_BYTES)
+    return None
+
+
+def _text_of(file: IO[bytes]) -> tuple[str, list[str]]:
+    archives.check_size(file.seek(0, io.SEEK_END), MAX_TEXT_BYTES)
+    file.seek(0)
     text, notes = decode(file.read())
-    if name.lower().endswith(".json") or re.match(r'\s*(?:\{|\[\s*[{["])', text):
-        return [unit_file.read_json(text, find)]
     if re.match(r"(?i)\s*<(?:\?xml|!doctype|html|table)", text):
         raise _wrong_file()
-    return read_tables([read_csv(text)], title, notes)
+    return text, notes
 
 
-def _read_zip(file: IO[bytes], size: int, title: str) -> list[UnitDraft]:
-    with archives.reading():
-        archive = archives.Archive(file)
-    if manifest := unit_file.manifest_in(archive):
-        return [unit_file.read_packed(archive, manifest)]
+def _read_workbook(file: IO[bytes], archive: archives.Archive) -> tuple[list[Table], list[str]]:
     if not any(name.startswith("xl/") and name.endswith(".xml") for name in archive.namelist()):
         raise _wrong_file()
     if "xl/workbook.bin" in archive.namelist():
         raise _wrong_file()
-    archives.check_size(size, MAX_SHEET_BYTES)
+    archives.check_size(file.seek(0, io.SEEK_END), MAX_SHEET_BYTES)
     from speaking.exchange.workbooks import read_workbook
 
-    tables, notes = read_workbook(file)
-    return read_tables(tables, title, notes)
+    return read_workbook(file)
 
 
 def _wrong_file() -> BadFile:

@@ -1,7 +1,6 @@
 """Writes units as a workbook that a teacher can edit and import again."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
@@ -11,6 +10,7 @@ from speaking.exchange.columns import LISTS, Field, Header
 from speaking.exchange.drafts import BadFile, Spec, Unclear, UnitDraft
 from speaking.exchange.entries import task_of
 from speaking.exchange.rows import read_row
+from speaking.exchange.spreadsheets import sheet_names, text_cell
 from speaking.exchange.tables import Row, letter
 
 # These are read back in, so they are never translated.
@@ -43,8 +43,6 @@ _CHOICES = {
 }
 _HEADER = Header(Row(0), dict(enumerate(_COLUMNS)))
 _LONGEST_CELL = 32_767
-_LONGEST_SHEET_NAME = 31
-_NOT_FOR_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 _EXAMPLES: list[Spec] = [
     {"kind": "read_aloud", "text": "My sister walks to school every day."},
@@ -87,15 +85,13 @@ def _write(drafts: Sequence[UnitDraft], file: IO[bytes], fields: list[Field]) ->
 
     def as_text(sheet: Any, texts: Iterable[str], font: Any = None) -> Iterator[Any]:
         for text in texts:
-            cell = excel.WriteOnlyCell(sheet, _NOT_FOR_XML.sub(_escaped, text) or None)
-            # Otherwise "=1+1" would be a formula, now or when she next edits the cell.
-            cell.data_type, cell.number_format = "s" if text else "n", "@"
+            cell = text_cell(sheet, text)
             cell.alignment = wrapped
             if font:
                 cell.font = font
             yield cell
 
-    for name, rows in zip(_sheet_names(drafts), units, strict=True):
+    for name, rows in zip(sheet_names(draft.title for draft in drafts), units, strict=True):
         sheet = book.create_sheet(name)
         sheet.freeze_panes = "A2"
         for at, field in enumerate(fields):
@@ -111,17 +107,6 @@ def _write(drafts: Sequence[UnitDraft], file: IO[bytes], fields: list[Field]) ->
         for row in rows:
             sheet.append(list(as_text(sheet, (row.get(field, "") for field in fields))))
     book.save(file)
-
-
-def _escaped(found: re.Match[str]) -> str:
-    return f"_x{ord(found[0]):04X}_"
-
-
-def _sheet_names(drafts: Sequence[UnitDraft]) -> Iterator[str]:
-    """Excel wants short names that differ, without certain signs."""
-    for number, draft in enumerate(drafts, start=1):
-        title = " ".join(re.sub(r"[^\w,.!&()-]|_|[^\0-\uffff]", " ", draft.title).split())
-        yield f"{number} {title}"[:_LONGEST_SHEET_NAME].strip()
 
 
 def _rows(draft: UnitDraft) -> Iterator[dict[Field, str]]:

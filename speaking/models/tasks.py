@@ -21,6 +21,14 @@ class Kind(models.TextChoices):
     ROLE_PLAY = "role_play", _("Role-play")
 
 
+class Show(models.TextChoices):
+    """When a student has an open answer's text."""
+
+    ALWAYS = "always", _("While they speak")
+    ONCE = "once", _("Once, before they speak")
+    NEVER = "never", _("Never")
+
+
 CLOSED_KINDS = (Kind.SHORT_ANSWER, Kind.FILL_BLANK, Kind.WORD_ORDER)
 
 
@@ -73,7 +81,7 @@ class TaskVersion(AppendOnly):
         """One line for a teacher. It may hold the key."""
         if self.kind == Kind.ROLE_PLAY:
             return f"{self.kind.label}: {scenario_name(self.spec)}"
-        return self.text or summary(self.spec)
+        return self.text or summary(self.spec) or str(self.kind.label)
 
     @property
     def prompt(self) -> str:
@@ -105,6 +113,7 @@ class Media(Job):
     size_bytes = models.PositiveIntegerField(help_text=_("Of the upload."))
     upload = models.FileField(max_length=255, blank=True)
     file = models.FileField(max_length=255, blank=True)
+    duration_s = models.FloatField(default=0)
     content_type = models.CharField(max_length=32, blank=True)
     reason = models.CharField(max_length=32, blank=True, help_text=_("Why it could not be used."))
 

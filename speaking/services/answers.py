@@ -4,18 +4,30 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Subquery
 from django.utils.translation import gettext as _
 
 from assessment import InvalidTask
 from assessment.closed.display import widens, with_answer
 from speaking.edits import key_of
 from speaking.errors import BadInput, Changed
-from speaking.models import AcceptedAnswer, Assignment, AssignmentItem, Evaluation, Membership, Role
+from speaking.models import (
+    AcceptedAnswer,
+    Assignment,
+    AssignmentItem,
+    Evaluation,
+    Membership,
+    Review,
+    Role,
+    Submission,
+)
 from speaking.models.tasks import Spec
 from speaking.services.access import lock_assignment, require_teacher
 from speaking.services.remarking import remark_class
 from speaking.services.units import version_for
+
+LISTED_TAKES = 5000
+COUNTED_TAKES = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,29 +39,47 @@ class Rejected:
     """By student, the id of her latest take that said it."""
 
 
+def count_rejected(assignment: Assignment) -> tuple[int, bool]:
+    """How many different answers the latest wrong takes have, and whether there may be more."""
+    wrong = _wrong_takes(assignment, COUNTED_TAKES)
+    return sum(map(len, _grouped(assignment, wrong).values())), len(wrong) == COUNTED_TAKES
+
+
 def rejected_answers(assignment: Assignment) -> dict[int, list[Rejected]]:
     """By item, those that most students gave first. Takes that a teacher marked are left out."""
+    return _grouped(assignment, _wrong_takes(assignment, LISTED_TAKES))
+
+
+def _wrong_takes(assignment: Assignment, most: int) -> list[tuple[int, int, int, str | None]]:
+    """The item, student, id and words of the latest, oldest first."""
     students = Membership.objects.filter(course=assignment.course_id, role=Role.STUDENT)
-    later = Evaluation.objects.filter(submission=OuterRef("submission"), pk__gt=OuterRef("pk"))
-    wrong = Evaluation.objects.filter(
-        ~Exists(later),
-        submission__item__in=[
-            item.pk for item in assignment.current_items() if item.version.is_closed
-        ],
-        submission__student__in=students.values("person"),
-        submission__reviews=None,
+    closed = [item.pk for item in assignment.current_items() if item.version.is_closed]
+    latest = Evaluation.objects.filter(submission=OuterRef("pk")).order_by("-pk")
+    wrong = (
+        Submission.objects.filter(item__in=closed, student__in=students.values("person"))
+        .alias(mark=Subquery(latest.values("mark")[:1]))
         # Only a right answer gets full marks, and most rows need not have their JSON read.
-        mark__lt=100,
-    ).values_list("submission__item", "submission__student", "submission", "result__answer")
+        .filter(~Exists(Review.objects.filter(submission=OuterRef("pk"))), mark__lt=100)
+        .order_by("-pk")
+    )
+    answer = Subquery(latest.values("result__answer")[:1])
+    found = Submission.objects.filter(pk__in=list(wrong.values_list("pk", flat=True)[:most]))
+    rows = found.annotate(answer=answer).values_list("item", "student", "pk", "answer")
+    return [(item, student, pk, answer and answer["heard"]) for item, student, pk, answer in rows]
+
+
+def _grouped(
+    assignment: Assignment, wrong: list[tuple[int, int, int, str | None]]
+) -> dict[int, list[Rejected]]:
     accepted = AcceptedAnswer.objects.filter(item__assignment=assignment)
     # Until the worker has marked them again, their takes still say that they are wrong.
     pending = set(
         accepted.filter(item__submissions__remark__isnull=False).values_list("item", "heard")
     )
     groups: dict[int, dict[str, dict[int, int]]] = defaultdict(lambda: defaultdict(dict))
-    for item_id, student_id, take_id, answer in wrong.order_by("submission"):
-        if answer and answer["heard"] and (item_id, answer["heard"]) not in pending:
-            groups[item_id][answer["heard"]][student_id] = take_id
+    for item_id, student_id, take_id, heard in wrong:
+        if heard and (item_id, heard) not in pending:
+            groups[item_id][heard][student_id] = take_id
     return {
         item_id: sorted(
             (Rejected(*group) for group in answers.items()),

@@ -4,13 +4,16 @@ import threading
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import IO, Any, cast
 
 from django.db.models.fields.files import FieldFile
 
 from assessment import Assessor, Match, Result, Task, parse_task
+from assessment.dialogue import RolePlay
 from speaking.models import AssignmentItem, Kind, Submission
+from speaking.models.conversations import Conversation
 from speaking.models.tasks import Spec
+from speaking.services.fusion import as_the_teacher_would
 from speaking.terms import stammers
 
 # About two minutes of reading. Two lanes assess, and two long recordings at once would need
@@ -82,10 +85,20 @@ def assess(
         return assessor().assess(
             task,
             audio=held.enter_context(audio.open("rb")),
-            mic_check=held.enter_context(mic_check.open("rb")) if mic_check else None,
+            mic_check=opened(held, mic_check),
             first_language=language or None,
             stammer=stammer,
         )
+
+
+def opened(held: ExitStack, file: FieldFile | None) -> IO[bytes] | None:
+    return cast(IO[bytes], held.enter_context(file.open("rb"))) if file else None
+
+
+def transcribe(clip: FieldFile) -> str:
+    """Raises `Unusable`."""
+    with _one_long_recording, clip.open("rb") as audio:
+        return assessor().transcribe(audio)
 
 
 def wait_for_long_recording() -> None:
@@ -100,4 +113,34 @@ def assess_take(take: Submission, spec: Spec) -> Result:
     language = take.student.language_in(course)
     stammer = stammers(take.student_id, course.pk)
     mic_check = take.mic_check.audio if take.mic_check else None
-    return assess(task_in(course.pk, spec), take.audio, mic_check, language, stammer)
+    if spec["kind"] == Kind.ROLE_PLAY:
+        # It stands as it was held. Only the weights follow a later edit.
+        held_with = take.conversation.spec | {"rubric": spec.get("rubric")}
+        task = cast(RolePlay, task_in(course.pk, held_with))
+        return _assess_conversation(task, take.conversation, mic_check, language, stammer)
+    result = assess(task_in(course.pk, spec), take.audio, mic_check, language, stammer)
+    # A learned model may weigh fluency, which must not count against one who stammers.
+    if spec["kind"] == Kind.OPEN_ANSWER and not stammer:
+        return as_the_teacher_would(result, course.pk)
+    return result
+
+
+def _assess_conversation(
+    task: RolePlay,
+    conversation: Conversation,
+    mic_check: FieldFile | None,
+    language: str,
+    stammer: bool,
+) -> Result:
+    from assessment.kinds import role_play
+
+    with ExitStack() as held:
+        return role_play.finish(
+            task,
+            conversation.state,
+            assessor(),
+            recordings=[opened(held, turn.audio) for turn in conversation.answered_turns()],
+            mic_check=opened(held, mic_check),
+            first_language=language or None,
+            stammer=stammer,
+        )

@@ -1,6 +1,15 @@
 """The order of the work that follows a mark: first what someone is likeliest to be waiting for."""
 
-from speaking.services import analysis, comments, playback, remarking, trials, voicing
+from speaking.services import (
+    analysis,
+    comments,
+    denoising,
+    playback,
+    remarking,
+    transcripts,
+    trials,
+    voicing,
+)
 
 _KINDS = (
     (trials.wanted_trials, trials.judge_next_trial),
@@ -9,6 +18,8 @@ _KINDS = (
     (analysis.wanted_analyses, analysis.make_next_analysis),
     (voicing.wanted_recordings, voicing.check_next_recording),
     (voicing.wanted_sentences, voicing.say_next_sentence),
+    (transcripts.wanted_transcripts, transcripts.make_next_transcript),
+    (denoising.wanted_denoised, denoising.denoise_next_take),
     (remarking.wanted_remarks, remarking.remark_next_take),
 )
 

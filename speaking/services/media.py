@@ -158,5 +158,6 @@ def _convert(lease: Lease[Media]) -> None:
             return
         with copy.path.open("rb") as file:
             name = store_media(media.school_id, File(file), copy.path.suffix)
-    done = jobs.finish(lease, file=name, upload="", kind=copy.kind, content_type=copy.content_type)
+    facts = {"kind": copy.kind, "content_type": copy.content_type, "duration_s": copy.duration_s}
+    done = jobs.finish(lease, file=name, upload="", **facts)
     transaction.on_commit(partial(default_storage.delete, media.upload.name if done else name))

@@ -9,11 +9,12 @@ from django.utils import timezone
 from assessment import Result, Status
 from speaking import leases
 from speaking.leases import Lease
-from speaking.models import Playback, Submission, TakeState
-from speaking.services import triage
+from speaking.models import Kind, Playback, Submission, TakeState
+from speaking.services import jobs, triage
 from speaking.services.access import lock_student
 from speaking.services.analysis import order_analysis
 from speaking.services.assessing import assess_take
+from speaking.services.denoising import order_denoised
 from speaking.services.evaluations import append_evaluation
 from speaking.services.remarking import order_remarks
 from speaking.wake import FOLLOW_UP, SCORE_TAKES, wake
@@ -41,6 +42,7 @@ def claim_take() -> Lease[Submission] | None:
 
 def score_next_take() -> bool:
     """Score the take whose turn it is. False when the queue is empty."""
+    jobs.let_turns_go_first()
     lease = claim_take()
     if lease is None:
         return False
@@ -69,6 +71,8 @@ def record_result(lease: Lease[Submission], result: Result) -> bool:
         order_remarks(take.item.assignment, [(take.pk, take.version_id)])
         if take.version.reads_aloud and not take.typed:
             order_analysis(take)
+        if take.version.kind == Kind.OPEN_ANSWER and take.audio:
+            order_denoised(take)
     _order_playback(take)
     return True
 

@@ -5,7 +5,7 @@ from celery.signals import worker_ready
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from assessment.engine.install import ModelUnavailable, ensure_speech_model
-from lms_plugin.celery import app
+from lms_plugin.celery import serve_tasks
 from speaking import memory
 from speaking.services.assessing import assessor, warm_up_language
 from speaking.tasks.worker import WORKER_THREADS
@@ -33,13 +33,4 @@ class Command(BaseCommand):
         if ready_file:
             worker_ready.connect(lambda **_: ready_file.touch(), weak=False)
         # Threads share one copy of the model, and ONNX Runtime does not hold the GIL.
-        worker = app.Worker(
-            pool_cls="threads",
-            concurrency=WORKER_THREADS,
-            quiet=True,
-            without_gossip=True,
-            without_heartbeat=True,
-            without_mingle=True,
-        )
-        worker.start()
-        raise SystemExit(worker.exitcode)
+        serve_tasks(WORKER_THREADS)

@@ -3,8 +3,11 @@
 from collections.abc import Callable
 
 from lms_plugin.web.access import Viewer
+from lms_plugin.web.open_answers import consent
 
-DETOURS: list[Callable[[Viewer], str | None]] = []
+DETOURS: list[Callable[[Viewer], str | None]] = [
+    consent.detour,
+]
 """Each gives the address of its page, or None once she has answered or skipped it."""
 
 

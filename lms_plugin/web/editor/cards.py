@@ -124,8 +124,8 @@ class Card:
         try:
             parse_task(spec)
         except InvalidTask as error:
-            own = self.body.fields
-            problems[error.field if error.field in (*own, "prompt") else own[0]] = str(error)
+            is_shown = error.field in (*self.body.keys, "prompt")
+            problems[str(error.field) if is_shown else self.body.fields[0]] = str(error)
         problems |= self.body.problems(self, spec)
         if spec.get("track") not in (None, *Track.values):
             problems["track"] = _("Choose a track from the list.")

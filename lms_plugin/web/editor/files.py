@@ -1,9 +1,6 @@
 """Files going up and coming down: imports, exports and a prompt's media."""
 
-import os
-from collections.abc import Callable
 from functools import partial
-from tempfile import TemporaryFile
 from typing import IO, cast
 from uuid import UUID
 
@@ -15,7 +12,8 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_http_methods, require_safe
 
 from lms_plugin.web.access import Viewer, with_teacher, with_teaching
-from lms_plugin.web.audio import body_of, streamed
+from lms_plugin.web.audio import body_of
+from lms_plugin.web.downloads import WORKBOOK, download
 from lms_plugin.web.editor import library as library_pages
 from lms_plugin.web.editor.cards import Card, typed
 from lms_plugin.web.editor.lists import load_media, require_room
@@ -24,8 +22,6 @@ from speaking import exchange, limits
 from speaking.errors import BadInput, Refused
 from speaking.models import Assignment, Media, Unit
 from speaking.services import library, media
-
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @require_http_methods(["GET", "PUT"])
@@ -65,7 +61,7 @@ def import_cards(request: HttpRequest, visit: Visit) -> HttpResponse:
 @require_safe
 @with_teaching
 def template(request: HttpRequest, visit: Visit) -> HttpResponseBase:
-    return _download(exchange.write_template, "oracy-template.xlsx", XLSX)
+    return download(exchange.write_template, "oracy-template.xlsx", WORKBOOK)
 
 
 @require_safe
@@ -114,15 +110,6 @@ def _export(request: HttpRequest, source: Unit | Assignment) -> HttpResponseBase
     draft = library.draft_of(source)
     name = slugify(draft.title)[:80] or "unit"
     if "sheet" in request.GET:
-        return _download(partial(exchange.write_sheet, [draft]), f"{name}.xlsx", XLSX)
+        return download(partial(exchange.write_sheet, [draft]), f"{name}.xlsx", WORKBOOK)
     write = partial(exchange.write_unit, draft)
-    return _download(write, name + exchange.UNIT_SUFFIX, "application/zip")
-
-
-def _download(write: Callable[[IO[bytes]], None], name: str, kind: str) -> HttpResponseBase:
-    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
-    write(file)
-    size = file.seek(0, os.SEEK_END)
-    response = streamed(File(file), kind, range(size))
-    response["Content-Disposition"] = f'attachment; filename="{name}"'
-    return response
+    return download(write, name + exchange.UNIT_SUFFIX, "application/zip")

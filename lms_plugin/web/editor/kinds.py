@@ -1,6 +1,7 @@
 """The kinds of task that the editor offers, in the order of its buttons."""
 
 from lms_plugin.web.editor import bodies
+from lms_plugin.web.open_answers.card import OpenAnswerBody
 from speaking.models import Kind
 
 BODIES: dict[str, bodies.Body] = {
@@ -8,4 +9,5 @@ BODIES: dict[str, bodies.Body] = {
     Kind.FILL_BLANK: bodies.FillBlank(),
     Kind.WORD_ORDER: bodies.WordOrder(),
     Kind.READ_ALOUD: bodies.ReadAloud(),
+    Kind.OPEN_ANSWER: OpenAnswerBody(),
 }

@@ -67,7 +67,7 @@ def page(request: HttpRequest, visit: Visit, **more: Any) -> HttpResponse:
     context = {
         "visit": visit,
         "rows": rows,
-        "shown": shown,
+        "page": shown,
         "search": search,
         "level": level,
         "levels": LEVELS,

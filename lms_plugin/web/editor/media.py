@@ -16,6 +16,9 @@ from lms_plugin.web import visits
 from lms_plugin.web.audio import streamed
 from speaking import queries
 from speaking.models import AssignmentItem, Media
+from speaking.models.open_answers import Part
+from speaking.models.tasks import Show
+from speaking.rules.sources import show_of, shows_key
 
 _SALT = "oracy.web.media"
 _RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})")
@@ -36,7 +39,10 @@ def serve(request: HttpRequest, ticket: str) -> HttpResponseBase:
     member = get_object_or_404(visits.live().select_related("membership"), pk=visit_id).membership
     if not member.is_teacher:
         item = get_object_or_404(AssignmentItem, pk=item_id, assignment__course=member.course_id)
-        if not queries.may_see(member, item):
+        plays_once = show_of(item.version.spec, Part.CLIP) == Show.ONCE
+        if not queries.may_see(member, item) or (
+            plays_once and not shows_key(queries.task_progress(member, item))
+        ):
             raise Http404
     media = get_object_or_404(Media.objects.exclude(file=""), pk=media_id, school=member.school_id)
 

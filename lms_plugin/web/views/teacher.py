@@ -14,7 +14,7 @@ from speaking import queries, roster
 from speaking.marking import queue_counts
 from speaking.models import Delivery, ModelVoice, Track
 from speaking.rules import grade_rule
-from speaking.services.answers import rejected_answers
+from speaking.services.answers import count_rejected
 from speaking.services.media import media_of, problem_with
 
 TRACKS = {Track.EASY: _("Easy"), Track.HARD: _("Hard")}
@@ -58,7 +58,7 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "remarks": queries.remarks_of(assignment),
         "queue": queue_counts(assignment),
         "has_keys": any(item.version.is_closed for item in items),
-        "rejected": sum(map(len, rejected_answers(assignment).values())),
+        **dict(zip(("rejected", "more_rejected"), count_rejected(assignment), strict=True)),
         "listed": listed,
         "students": [_row_of(place) for place in roster.places(assignment, items, rows)],
         "apart": roster.marks_apart(assignment),

@@ -159,7 +159,7 @@ class StudentPage {
       if (current.getBoundingClientRect().top < 0) current.scrollIntoView();
     });
     const recording = await this.controls.record({
-      maxSeconds: this.root.dataset.maxSeconds,
+      maxSeconds: this.sheets.current.dataset.maxSeconds ?? this.root.dataset.maxSeconds,
       onChunk: (index, chunk) => {
         take.check = this.micCheck.idFor(this.controls.recorder.microphone);
         this.outbox.append(take, index, chunk);
@@ -201,6 +201,7 @@ class StudentPage {
     const item = button.closest("[data-sheet]").dataset.sheet;
     try {
       const response = await request(button.dataset.url, { method: "POST" });
+      if (response.status === 400) return showTrouble((await response.json()).message);
       if (!response.ok) return showTrouble(phrase("pageFailed"));
       showTrouble("");
       await this.#update(item, await response.text());
