@@ -38,16 +38,3 @@ class Chart(SchoolOwned):
 
     def __str__(self) -> str:
         return f"Chart {self.pk}"
-
-
-class SoundCount(SchoolOwned):
-    """How one sound went in one take, by its latest evaluation."""
-
-    submission = models.ForeignKey(Submission, models.CASCADE, related_name="sound_counts")
-    day = models.DateField()
-    phone = models.CharField(max_length=2)
-    said = models.PositiveIntegerField()
-    missed = models.PositiveIntegerField()
-
-    def __str__(self) -> str:
-        return f"{self.phone} in take {self.submission_id}"

@@ -23,7 +23,8 @@ def courses_taught_by(teacher: Membership) -> QuerySet[Course]:
 
 def students_in(courses: Sequence[Course]) -> QuerySet[Membership]:
     """Neither those who have left, nor an LMS's test student."""
-    return Membership.objects.filter(course__in=courses, role=Role.STUDENT, active=True)
+    students = Membership.objects.filter(course__in=courses, role=Role.STUDENT, active=True)
+    return students.filter(person__is_test=False)
 
 
 @dataclass(frozen=True)
@@ -33,15 +34,13 @@ class Scope:
     group: Group | None = None
 
     @cached_property
-    def every_assignment(self) -> list[Assignment]:
+    def assignments(self) -> list[Assignment]:
         """In the order of the term. Practice for a sound is the student's own affair."""
+        if self.assignment:
+            return [self.assignment]
         assignments = Assignment.objects.filter(course__in=self.courses, practises="")
         when = Coalesce("due_at", "closes_at", "opens_at", "created_at")
         return list(assignments.only("title", "purpose", "course").order_by(when, "pk"))
-
-    @property
-    def assignments(self) -> list[Assignment]:
-        return [self.assignment] if self.assignment else self.every_assignment
 
     @cached_property
     def names(self) -> dict[tuple[int, int], str]:

@@ -49,7 +49,9 @@ def counts_of(result: Mapping[str, Any]) -> Figures:
         key = names.key_of(word["text"])
         if len(key.split()) == 1 and len(key) <= LONGEST_WORD:
             words.append({key: (1, int(Verdict(word["verdict"]).wrong))})
-        phones = [(bare(one["phone"]), one["mispronounced"], one["heard"]) for one in word["phones"]]
+        phones = [
+            (bare(one["phone"]), one["mispronounced"], one["heard"]) for one in word["phones"]
+        ]
         wrong = [(phone, heard) for phone, missed, heard in phones if missed]
         if word["verdict"] != Verdict.SUBSTITUTED or 0 < len(wrong) <= MOST_WRONG_SOUNDS:
             sounds += [{phone: (1, int(missed))} for phone, missed, _ in phones]
@@ -168,7 +170,3 @@ def _store(
 def _day_of(moment: datetime) -> date:
     """On the school's clock, whoever's request this is."""
     return timezone.localdate(moment, timezone.get_default_timezone())
-
-
-def tally_take(take: Submission, _result: object) -> None:
-    count_take(Submission.objects.get(pk=take.pk))

@@ -1,0 +1,1 @@
+"""A teacher's reports on a student, a class and several classes."""

@@ -1,0 +1,1 @@
+"""Surveys: a student answers at launch, and a teacher writes, schedules and reads them."""

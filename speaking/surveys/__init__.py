@@ -1,0 +1,1 @@
+"""What a survey asks, and what may be told of its answers. It writes nothing."""
