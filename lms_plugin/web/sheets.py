@@ -28,6 +28,7 @@ INSTRUCTIONS = {
     Kind.FILL_BLANK: _("Say it with the missing words"),
     Kind.WORD_ORDER: _("Say the words in the right order"),
     Kind.OPEN_ANSWER: _("Speak freely"),
+    Kind.ROLE_PLAY: _("Have a conversation"),
 }
 _REPEAT = _("Listen, then say it")
 
@@ -45,6 +46,7 @@ class KindPart:
 
 KIND_PARTS: dict[str, KindPart] = {
     Kind.OPEN_ANSWER: KindPart("web/open_answers/sheet.html", max_s=MAX_OPEN_SECONDS),
+    Kind.ROLE_PLAY: KindPart("web/role_play/sheet.html", own_controls=True),
 }
 
 

@@ -26,7 +26,7 @@ class Conversation(SchoolOwned):
     spec = models.JSONField(help_text=_("The task, with her goal and the day that she began."))
     turn = models.ForeignKey(Turn, models.CASCADE, null=True, related_name="+")
     standing = models.CharField(max_length=16, choices=Standing.choices, default=Standing.COUNTS)
-    state = models.JSONField(null=True, help_text=_("All that the clerk remembers."))
+    state = models.JSONField(default=dict, help_text=_("All that the clerk remembers."))
     look_at = models.DateTimeField(
         null=True,
         db_index=True,
@@ -57,6 +57,10 @@ class Conversation(SchoolOwned):
     def is_trial(self) -> bool:
         return self.item_id is None
 
+    def answered_turns(self) -> list["Exchange"]:
+        """Her turns that the clerk knows of, in order."""
+        return [turn for turn in self.exchanges.all() if turn.is_hers and turn.outcome]
+
 
 class Exchange(Job):
     """One thing that she said or typed, and the clerk's reply. The first is a greeting alone."""
@@ -74,9 +78,6 @@ class Exchange(Job):
     outcome = models.JSONField(
         null=True, help_text=_("What the clerk heard and replied. Empty if that failed.")
     )
-    spans = models.JSONField(
-        default=dict, help_text=_("Where `her` turn and the `reply` are in the playback copy.")
-    )
 
     class Meta:
         ordering = ["number"]
@@ -85,6 +86,7 @@ class Exchange(Job):
                 fields=["conversation", "number"], name="exchanges_are_numbered"
             )
         ]
+        indexes = [models.Index(fields=["lease_until"], name="turns_being_answered")]
 
     def __str__(self) -> str:
         return f"Exchange {self.number} of conversation {self.conversation_id}"

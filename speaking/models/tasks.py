@@ -6,6 +6,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from assessment.closed.display import summary
+from assessment.dialogue import parse_scenario
 from speaking.models.base import AppendOnly, Job, SchoolOwned
 from speaking.models.people import Person
 
@@ -33,9 +34,8 @@ CLOSED_KINDS = (Kind.SHORT_ANSWER, Kind.FILL_BLANK, Kind.WORD_ORDER)
 
 
 def scenario_name(spec: Spec) -> str:
-    """A role-play holds the name of a shipped scenario, or a whole one."""
-    scenario = spec["scenario"]
-    return scenario if isinstance(scenario, str) else str(scenario.get("name", ""))
+    """Its title. A role-play holds the name of a shipped scenario, or a whole one."""
+    return parse_scenario(spec["scenario"]).title
 
 
 class Task(SchoolOwned):

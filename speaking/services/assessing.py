@@ -33,14 +33,13 @@ def assessor() -> Assessor:
     return Assessor()
 
 
-def warm_up_language() -> bool:
-    """Load the text models that the tasks which are set need. False, since no more is to do."""
+def warm_up_language() -> None:
+    """Load the text models that the tasks which are set need."""
     set_now = AssignmentItem.objects.filter(removed=False)
     if set_now.filter(version__spec__match=Match.MEANING).exists():
         assessor().language.warm_up()
     if set_now.filter(version__spec__kind=Kind.OPEN_ANSWER).exists():
         assessor().warm_up_open_answers()
-    return False
 
 
 def needs_text_models(spec: Spec) -> bool:

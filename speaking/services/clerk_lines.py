@@ -29,7 +29,11 @@ def lines_for(school_id: int, sentences: Sequence[str]) -> list[ClerkLine]:
 
 def order_ahead(school_id: int, sentences: Sequence[str]) -> None:
     """Have them made when the worker has nothing better to do."""
-    if any(line.is_unfinished for line in _stored(school_id, sentences)):
+    lines, now = _stored(school_id, sentences), timezone.now()
+    # A scenario's own lines are kept for as long as it is in use.
+    if ageing := [line.pk for line in lines if line.created_at < now - KEPT_FOR / 2]:
+        ClerkLine.objects.filter(pk__in=ageing).update(created_at=now)
+    if any(line.is_unfinished for line in lines):
         wake(FOLLOW_UP)
 
 
@@ -77,7 +81,7 @@ def _stored(school_id: int, sentences: Sequence[str]) -> list[ClerkLine]:
             if key in missing
         )
         ClerkLine.objects.bulk_create(new, ignore_conflicts=True)
-    lines = {line.text: line for line in rows}
+    lines = {line.text: line for line in rows.defer("audio")}
     return [lines[sentence] for sentence in sentences if sentence in lines]
 
 

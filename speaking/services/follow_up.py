@@ -2,6 +2,7 @@
 
 from speaking.services import (
     analysis,
+    clerk_lines,
     comments,
     denoising,
     playback,
@@ -20,6 +21,7 @@ _KINDS = (
     (voicing.wanted_sentences, voicing.say_next_sentence),
     (transcripts.wanted_transcripts, transcripts.make_next_transcript),
     (denoising.wanted_denoised, denoising.denoise_next_take),
+    (clerk_lines.lines_ahead, clerk_lines.say_line_ahead),
     (remarking.wanted_remarks, remarking.remark_next_take),
 )
 

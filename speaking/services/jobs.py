@@ -13,7 +13,8 @@ from django.utils import timezone
 from speaking import leases, memory
 from speaking.leases import Lease
 from speaking.models import Submission
-from speaking.models.base import Job
+from speaking.models.base import Job, unfinished
+from speaking.models.conversations import Exchange
 from speaking.models.takes import PENDING
 from speaking.services.assessing import wait_for_long_recording
 
@@ -29,7 +30,16 @@ LONG_JOB_S = 1.0
 
 
 def scoring_is_busy() -> bool:
-    return Submission.objects.filter(state__in=PENDING).exists()
+    return Submission.objects.filter(state__in=PENDING).exists() or pending_turns().exists()
+
+
+def pending_turns() -> QuerySet[Exchange]:
+    return Exchange.objects.filter(unfinished())
+
+
+def let_turns_go_first() -> None:
+    """A reply that is a second late spoils a conversation, and a mark that late harms nobody."""
+    _pause_while(lambda: pending_turns().exists())
 
 
 def wanted(rows: QuerySet[Row]) -> QuerySet[Row]:
@@ -42,10 +52,14 @@ def wanted(rows: QuerySet[Row]) -> QuerySet[Row]:
 
 def give_way() -> None:
     """Call it between the steps of a long job, to leave the cores to a take that has arrived."""
-    deadline = time.monotonic() + PAUSE_AT_MOST_S
-    while scoring_is_busy() and time.monotonic() < deadline:
-        time.sleep(PAUSE_STEP_S)
+    _pause_while(scoring_is_busy)
     wait_for_long_recording()
+
+
+def _pause_while(busy: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + PAUSE_AT_MOST_S
+    while busy() and time.monotonic() < deadline:
+        time.sleep(PAUSE_STEP_S)
 
 
 def run_next(rows: QuerySet[Row], work: Callable[[Lease[Row]], None]) -> bool:

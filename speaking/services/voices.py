@@ -11,13 +11,15 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from assessment.dialogue import fixed_lines, parse_role_play
 from speaking import limits
 from speaking.errors import BadInput, TryLater
-from speaking.models import Assignment, AssignmentItem, Membership, ModelVoice
+from speaking.models import Assignment, AssignmentItem, Kind, Membership, ModelVoice
 from speaking.models.base import TRIES, unfinished
 from speaking.models.voices import reading_of
 from speaking.services.access import lock_assignment, require_teacher
 from speaking.services.assessing import needs_text_models
+from speaking.services.clerk_lines import order_ahead
 from speaking.services.takes import require_size_of_a_take
 from speaking.storage import store_voice
 from speaking.wake import FOLLOW_UP, VOICE_PASSAGES, WARM_UP, wake
@@ -48,6 +50,8 @@ def order_voices(assignment: Assignment) -> None:
     for version in versions:
         for slow in (False, True) if version.reads_aloud else ():
             synthesised(assignment.school_id, version.spec, slow=slow)
+        if version.kind == Kind.ROLE_PLAY:
+            order_ahead(assignment.school_id, fixed_lines(parse_role_play(version.spec)))
     if any(needs_text_models(version.spec) for version in versions):
         wake(WARM_UP)
 

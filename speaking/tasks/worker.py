@@ -10,18 +10,38 @@ from django.db import connections
 
 from speaking import wake
 from speaking.lanes import Lane
-from speaking.services import assessing, follow_up, media, outbox, recovery, scoring, voicing
+from speaking.services import (
+    assessing,
+    clerk,
+    clerk_lines,
+    follow_up,
+    media,
+    outbox,
+    recovery,
+    scoring,
+    voicing,
+)
 
 NICENESS = 10
 
+
+def _warm_up() -> bool:
+    clerk.warm_up()
+    assessing.warm_up_language()
+    return False
+
+
 # One take at a time: the model already uses every core.
 _scoring = Lane(scoring.score_next_take)
+# A turn never waits for a take, however long, nor for a voice.
+_talking = Lane(clerk.answer_next_turn)
+_saying = Lane(clerk_lines.say_awaited_line)
 _sending = Lane(outbox.send_next_grade, width=outbox.SENDERS)
 _following = Lane(follow_up.do_next)
 _voicing = Lane(voicing.say_next_passage)
-_warming = Lane(assessing.warm_up_language)
+_warming = Lane(_warm_up)
 _converting = Lane(media.convert_next_media)
-_lanes = (_warming, _scoring, _sending, _following, _voicing, _converting)
+_lanes = (_talking, _saying, _warming, _scoring, _sending, _following, _voicing, _converting)
 
 # Two more than the lanes can fill, so that a new message never waits for a thread.
 WORKER_THREADS = sum(lane.width for lane in _lanes) + 2
@@ -30,6 +50,16 @@ WORKER_THREADS = sum(lane.width for lane in _lanes) + 2
 @shared_task(name=wake.SCORE_TAKES)
 def score_takes() -> None:
     _scoring.run()
+
+
+@shared_task(name=wake.ANSWER_TURNS)
+def answer_turns() -> None:
+    _talking.run()
+
+
+@shared_task(name=wake.SAY_LINES)
+def say_lines() -> None:
+    _saying.run()
 
 
 @shared_task(name=wake.SEND_GRADES)
@@ -74,6 +104,7 @@ def sweep() -> None:
 @worker_ready.connect
 def _catch_up(**_: Any) -> None:
     recovery.sweep()
+    wake.wake(wake.WARM_UP)
 
 
 @worker_shutting_down.connect

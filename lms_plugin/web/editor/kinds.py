@@ -2,6 +2,7 @@
 
 from lms_plugin.web.editor import bodies
 from lms_plugin.web.open_answers.card import OpenAnswerBody
+from lms_plugin.web.role_play.card import RolePlayBody
 from speaking.models import Kind
 
 BODIES: dict[str, bodies.Body] = {
@@ -10,4 +11,5 @@ BODIES: dict[str, bodies.Body] = {
     Kind.WORD_ORDER: bodies.WordOrder(),
     Kind.READ_ALOUD: bodies.ReadAloud(),
     Kind.OPEN_ANSWER: OpenAnswerBody(),
+    Kind.ROLE_PLAY: RolePlayBody(),
 }
