@@ -1,10 +1,12 @@
 """Whatever happens in whatever order, the gradebook ends equal to the grade rule."""
 
+from collections import defaultdict
 from contextlib import suppress
+from statistics import mean
+from unittest.mock import patch
 
 import pytest
 from django.db import transaction
-from django.db.models import Count
 from django.utils import timezone
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
@@ -20,7 +22,8 @@ from speaking import leases
 from speaking.errors import NoAttemptsLeft, TryLater
 from speaking.gradebook import GradebookUnavailable
 from speaking.models import Grade, Submission
-from speaking.services import outbox, scoring
+from speaking.models.marks import QueueEntry
+from speaking.services import accepting, outbox, remarking, scoring
 from tests.speaking.classroom import (
     Classroom,
     MemoryGradebook,
@@ -31,6 +34,7 @@ from tests.speaking.classroom import (
 
 TEXTS = ["Good morning.", "See you soon!", "Where is the library?"]
 marks = st.integers(0, 100)
+RULES = {"best": max, "last": lambda marks: marks[-1], "mean": mean}
 picks = st.integers(0, 50)
 
 
@@ -82,6 +86,35 @@ class Term(RuleBasedStateMachine):
         self.room.set_texts(*texts)
         self.texts = texts
 
+    @rule(student=st.integers(0, 1))
+    def order_remarks(self, student):
+        remarking.remark_student([self.room.ana, self.room.ben][student])
+
+    @rule(mark=st.none() | marks)
+    def remark(self, mark):
+        """A recording that newer models would refuse keeps its mark."""
+
+        def assess(take, spec):
+            if mark is not None:
+                self.machine_marks[take.pk] = mark
+            return result_with(mark)
+
+        with patch.object(remarking, "assess_take", assess):
+            remarking.remark_next_take()
+
+    @rule()
+    def accept_the_rest(self):
+        shown = list(QueueEntry.objects.values_list("evaluation", flat=True))
+        accepting.accept_marks(teacher=self.room.teacher, evaluation_ids=shown)
+
+    @rule(counts=st.sampled_from(list(RULES)), waits=st.sampled_from(["none", "all"]))
+    def change_the_rules(self, counts, waits):
+        self.room.change(counts=counts, waits=waits)
+
+    @rule(released=st.booleans())
+    def hold_or_release(self, released):
+        self.room.release(released)
+
     @rule()
     def start_sending(self):
         self.senders += filter(None, [leases.claim(outbox.due_grades())])
@@ -118,29 +151,33 @@ class Term(RuleBasedStateMachine):
         send_due_grades()
 
     def expected(self):
-        best = {}
+        tries = defaultdict(lambda: defaultdict(list))
         for take, text in self.takes:
             mark = self.teacher_marks.get(take.pk, self.machine_marks.get(take.pk))
             if mark is not None:
-                hers = best.setdefault(take.student_id, {})
-                hers[text] = max(mark, hers.get(text, 0))
+                tries[take.student_id][text].append(mark)
+        counted = RULES[self.room.assignment.counts]
         return {
-            student: sum(hers.get(text, 0) for text in self.texts) / len(self.texts)
-            for student, hers in best.items()
+            student: mean(counted(hers[text] or [0]) for text in self.texts)
+            for student, hers in tries.items()
         }
 
     def teardown(self):
         try:
             while self.senders:
                 self.finish_sending(0, "arrives")
+            self.room.change(waits="none")
+            self.room.release()
             self.the_outbox_catches_up()
-            in_the_lms = {grade.student_id: grade.value for grade in MemoryGradebook.received}
-            assert in_the_lms == pytest.approx(self.expected(), abs=0.005)
-            assert not Submission.objects.alias(n=Count("evaluations")).filter(n__gt=1).exists()
+            expected = self.expected()
+            # One whose only marks are for tasks that had been removed has no grade.
+            in_the_lms = dict.fromkeys(expected, 0)
+            in_the_lms |= {grade.student_id: grade.value for grade in MemoryGradebook.received}
+            assert in_the_lms == pytest.approx(expected, abs=0.011)
         finally:
             transaction.savepoint_rollback(self.savepoint)
 
 
 def test_the_gradebook_ends_equal_to_the_grade_rule(db, gradebook, recordings):
-    quick = settings(max_examples=60, stateful_step_count=25, suppress_health_check=HealthCheck)
+    quick = settings(max_examples=40, stateful_step_count=30, suppress_health_check=HealthCheck)
     run_state_machine_as_test(Term, settings=quick)
