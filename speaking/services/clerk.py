@@ -64,7 +64,10 @@ def _answer(lease: Lease[Exchange]) -> None:
         return
     with transaction.atomic():
         lock_student(conversation.person_id)
-        if not jobs.finish(lease, outcome=asdict(turn) | {"sentences": turn.sentences}):
+        # After its last lease has expired she may have gone on without this turn.
+        still_awaited = jobs.pending_turns().filter(pk=lease.row.pk).exists()
+        outcome = asdict(turn) | {"sentences": turn.sentences}
+        if not (still_awaited and jobs.finish(lease, outcome=outcome)):
             return
         Conversation.objects.filter(pk=conversation.pk).update(state=state)
         lines_for(conversation.school_id, turn.sentences)
