@@ -8,6 +8,7 @@ from django_celery_beat.models import CrontabSchedule, IntervalSchedule, Periodi
 from speaking.wake import RUN_SURVEYS, SWEEP, TRAIN, TRAINING_QUEUE
 
 PRUNE_QUEUE = "lms_plugin.prune_queue"
+READ_ROSTERS = "lms_plugin.read_rosters"
 
 
 def install(**_: Any) -> None:
@@ -15,6 +16,7 @@ def install(**_: Any) -> None:
     for name, task, seconds in (
         ("Recover waiting takes and grades", SWEEP, settings.ORACY_SWEEP_SECONDS),
         ("Open and close surveys", RUN_SURVEYS, 30),
+        ("Read the class lists that are due", READ_ROSTERS, 60),
         ("Prune the embedded queue", PRUNE_QUEUE, 600),
     ):
         every = {"every": seconds, "period": IntervalSchedule.SECONDS}

@@ -2,13 +2,17 @@
 
 import hashlib
 import json
+import math
+import uuid
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import jwt
 import requests
 from django.core.cache import cache
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 from pylti1p3.contrib.django import DjangoMessageLaunch, DjangoOIDCLogin
 from pylti1p3.exception import LtiException, LtiServiceException
 from pylti1p3.registration import Registration as LibraryRegistration
@@ -16,15 +20,17 @@ from pylti1p3.service_connector import ServiceConnector, TServiceConnectorRespon
 from pylti1p3.session import SessionService
 
 from lms_plugin.lti import addresses, keys
-from lms_plugin.lti.claims import LTI, Launch, read_launch
-from lms_plugin.lti.http import LmsSession
+from lms_plugin.lti.claims import LTI, REVIEW, Launch, read_launch
+from lms_plugin.lti.http import LmsSession, json_object
 from lms_plugin.lti.models import Deployment, Registration
 from lms_plugin.lti.refusals import LaunchRefused, LmsUnreachable, NotRegistered, Stale
 from lms_plugin.lti.state import State
+from lms_plugin.lti.values import text_in
 
 LEEWAY_S = 60
 # Dropped this long before the LMS drops it, so that no token expires on its way.
 TOKEN_MARGIN_S = 60
+ASSERTION_TYPE = "urn:ietf:params:oauth:client-assertion-type:jwt-bearer"
 
 
 def _for_library(registration: Registration) -> LibraryRegistration:
@@ -54,6 +60,12 @@ class Login(DjangoOIDCLogin):
         super().__init__(request, tool_config=None, session_service=_NoSession())
         self.registration = self._find_registration()
         self.state = State.new(self.registration.pk)
+        self._signed = self.state.signed()
+
+    @property
+    def state_parameter(self) -> str:
+        """As the LMS will send it back. The library gives it the prefix."""
+        return f"state-{self._signed}"
 
     def authorization_url(self) -> str:
         # The answer always comes to our own launch address. `target_link_uri` is never followed.
@@ -79,14 +91,14 @@ class Login(DjangoOIDCLogin):
         return found.get()
 
     def _get_uuid(self) -> str:
-        return self.state.signed()
+        return self._signed
 
     def _generate_nonce(self) -> str:
         return self.state.nonce
 
 
 def read_state(request: HttpRequest) -> State:
-    """The state of the login that this launch answers. The library gave it the prefix."""
+    """The state of the login that this launch answers."""
     return State.read(request.POST.get("state", "").removeprefix("state-"))
 
 
@@ -109,6 +121,8 @@ class Message(DjangoMessageLaunch):
         except LtiException as error:
             raise LaunchRefused(f"{error}.") from error
         deployment = self.registration.deployments.filter(lms_id=launch.deployment_id).first()
+        if deployment is None and self.registration.any_deployment:
+            deployment = self.registration.deployments.get_or_create(lms_id=launch.deployment_id)[0]
         if deployment is None:
             raise NotRegistered(
                 f"Deployment ID {launch.deployment_id!r} is not listed in the registration"
@@ -140,6 +154,15 @@ class Message(DjangoMessageLaunch):
             raise LaunchRefused("The ID token was issued to another client.")
         return self
 
+    def validate_message(self) -> Self:
+        """The library wants a review to name a column and a student. Moodle may name neither."""
+        claims: dict[str, Any] = dict(self.get_launch_data())
+        if claims[LTI + "message_type"] != REVIEW:
+            super().validate_message()
+        elif claims.get(LTI + "version") != "1.3.0":
+            raise LaunchRefused("The LTI version is not 1.3.0.")
+        return self
+
     def validate_nonce(self) -> Self:
         if self.get_launch_data().get("nonce") != self.state.nonce:
             raise LaunchRefused("The ID token answers another login.")
@@ -156,16 +179,20 @@ class Message(DjangoMessageLaunch):
             raise LaunchRefused(f"The ID token's key is not in {url}.") from error
 
 
+@dataclass(frozen=True, slots=True)
+class AccessToken:
+    value: str
+    lifetime_s: int
+    scopes: list[str]
+
+
 class Connector(ServiceConnector):
     """Calls to one LMS's services. Use it in a `with`, which closes its connections."""
 
-    def __init__(self, registration: Registration) -> None:
-        key = keys.signing_key()
-        signer = _for_library(registration)
-        signer.set_tool_private_key(key.private_pem).set_tool_public_key(key.public_pem)
-        super().__init__(signer, LmsSession())
+    def __init__(self, registration: Registration, patience_s: float = math.inf) -> None:
+        super().__init__(_for_library(registration), LmsSession(patience_s))
         self._requests_session.hooks["response"].append(self._remember)
-        self._identity = [registration.issuer, registration.client_id, registration.token_url]
+        self._lms = registration
 
     def __enter__(self) -> Self:
         return self
@@ -177,13 +204,32 @@ class Connector(ServiceConnector):
         """The library forgets a token after one request, and never reads when it expires."""
         token: str | None = cache.get(self._cache_key(scopes))
         if token is None:
-            self._access_tokens.clear()
-            try:
-                token = super().get_access_token(scopes)
-                lifetime_s = int(self._last.json().get("expires_in", 0))
-            except (LtiServiceException, KeyError, TypeError, ValueError) as error:
-                raise NoAccessToken(self._last.status_code) from error
-            cache.set(self._cache_key(scopes), token, lifetime_s - TOKEN_MARGIN_S)
+            fresh = self.request_token(scopes)
+            token = fresh.value
+            cache.set(self._cache_key(scopes), token, fresh.lifetime_s - TOKEN_MARGIN_S)
+        return token
+
+    def request_token(self, scopes: Sequence[str]) -> AccessToken:
+        """The library would date its request by our clock, and never say what was granted."""
+        client_id, url = self._lms.client_id, self._lms.token_url
+        claims = {"iss": client_id, "sub": client_id, "aud": url, "jti": uuid.uuid4().hex}
+        form = {
+            "grant_type": "client_credentials",
+            "client_assertion_type": ASSERTION_TYPE,
+            "client_assertion": keys.sign(claims),
+            "scope": " ".join(sorted(scopes)),
+        }
+        response = self._requests_session.post(url, form)
+        try:
+            reply = json_object(response)
+            granted = text_in(reply, "scope").split() or list(scopes)
+            token = AccessToken(
+                text_in(reply, "access_token"), int(reply.get("expires_in", 0)), granted
+            )
+        except (requests.RequestException, TypeError, ValueError, OverflowError) as error:
+            raise NoAccessToken(response) from error
+        if not token.value:
+            raise NoAccessToken(response)
         return token
 
     def make_service_request(
@@ -205,11 +251,41 @@ class Connector(ServiceConnector):
         self._last = response
 
     def _cache_key(self, scopes: Sequence[str]) -> str:
-        identity = json.dumps([*self._identity, sorted(scopes)])
+        lms = self._lms
+        identity = json.dumps([lms.issuer, lms.client_id, lms.token_url, sorted(scopes)])
         return "lti-token-" + hashlib.sha256(identity.encode()).hexdigest()
 
 
 class NoAccessToken(LtiException):
-    def __init__(self, status: int) -> None:
-        super().__init__(f"The token endpoint answered {status}")
-        self.status = status
+    def __init__(self, response: requests.Response) -> None:
+        super().__init__(f"The token endpoint answered {response.status_code}")
+        self.status = response.status_code
+        self._reply = response.content
+        self.lacks_scope = b"invalid_scope" in self._reply
+
+    @property
+    def explanation(self) -> str:
+        """For an admin, in our own words."""
+        url = {"url": addresses.key_set_url()}
+        if b"fix_jwks_alg" in self._reply:
+            return (
+                _(
+                    "Moodle could not fetch Oracy’s keys from %(url)s. By default it blocks private"
+                    " addresses and unusual ports: allow Oracy’s under Site administration > Security"
+                    " > HTTP security."
+                )
+                % url
+            )
+        if b"JWK Error" in self._reply:
+            return _("Canvas could not fetch Oracy’s keys from %(url)s.") % url
+        if self.lacks_scope:
+            return _("The LMS does not let Oracy use this service.")
+        if self.status in (400, 401):
+            return (
+                _(
+                    "The LMS did not accept Oracy’s signature. Compare the client ID and the two"
+                    " clocks, and see that the tool is on there, with %(url)s as its public keyset."
+                )
+                % url
+            )
+        return _("It answered HTTP %(status)d, with no token.") % {"status": self.status}

@@ -1,6 +1,8 @@
 """Our addresses as an LMS knows them. They come from the settings, never from a request."""
 
-from urllib.parse import urlencode, urlsplit
+import re
+from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.urls import reverse
@@ -8,14 +10,23 @@ from django.urls import reverse
 from lms_plugin.lti.models import ResourceLink
 from speaking.models import Person
 
-REVIEWED_LINK = "activity"
-REVIEWED_PERSON = "student"
+
+class Work(NamedTuple):
+    """One student's work in one activity, by our own ids."""
+
+    link_id: int
+    person_id: int
 
 
 def origin() -> str:
-    """As a browser writes it in the Origin header."""
-    default_port = {"https": ":443", "http": ":80"}[urlsplit(settings.ORACY_URL).scheme]
-    return settings.ORACY_URL.lower().removesuffix(default_port)
+    return origin_of(settings.ORACY_URL)
+
+
+def origin_of(url: str) -> str:
+    """As a browser writes it."""
+    parts = urlsplit(url.lower())
+    default_port = ":443" if parts.scheme == "https" else ":80"
+    return f"{parts.scheme}://{parts.netloc.removesuffix(default_port)}"
 
 
 def login_url() -> str:
@@ -32,5 +43,10 @@ def key_set_url() -> str:
 
 def review_url(link: ResourceLink, person: Person) -> str:
     """Opens her work in this activity. It grants nothing: the launch must still allow that."""
-    query = urlencode({REVIEWED_LINK: link.pk, REVIEWED_PERSON: person.pk})
-    return f"{launch_url()}?{query}"
+    return f"{launch_url()}?work={link.pk}-{person.pk}"
+
+
+def work_in(url: str) -> Work | None:
+    """What `review_url` put in it."""
+    found = re.search(r"[?&]work=([0-9]{1,18})-([0-9]{1,18})(?:&|$)", url)
+    return Work(int(found[1]), int(found[2])) if found else None

@@ -1,25 +1,19 @@
 """Deep linking: a teacher enters the picker, and her choice goes back to the LMS, signed."""
 
 import secrets
-import time
 from typing import Any
 
-import jwt
 from django.db import transaction
 from django.urls import reverse
-from pylti1p3.registration import Registration as LibraryRegistration
 
 from lms_plugin.lti import addresses, keys
-from lms_plugin.lti.claims import CHOICE_PARAMETER, DEEP_LINKING, HISTORY_PARAMETER, LTI, Picking
+from lms_plugin.lti.claims import DEEP_LINKING, LTI, Picking
 from lms_plugin.lti.models import Choice, ContentRequest, Deployment
 from lms_plugin.lti.refusals import NotRegistered, Stale
+from lms_plugin.lti.variables import CHOICE_PARAMETER, wanted_from
 from lms_plugin.web import visits
 from lms_plugin.web.models import Visit
 from speaking.models import Assignment, Membership
-
-# The LMS's clock may be behind ours. Canvas accepts a token that is up to five minutes old.
-BACKDATE_S = 60
-LIFETIME_S = 600
 
 
 @transaction.atomic
@@ -47,12 +41,9 @@ def close_picker(ticket: str) -> tuple[str, str]:
     registration = request.deployment.registration
     if not registration.enabled:
         raise NotRegistered("The registration has been turned off.")
-    now = int(time.time())
-    claims = {
+    claims: dict[str, Any] = {
         "iss": registration.client_id,
         "aud": registration.issuer,
-        "iat": now - BACKDATE_S,
-        "exp": now + LIFETIME_S,
         "nonce": secrets.token_hex(16),
         LTI + "deployment_id": request.deployment.lms_id,
         LTI + "version": "1.3.0",
@@ -62,20 +53,20 @@ def close_picker(ticket: str) -> tuple[str, str]:
     if request.data is not None:
         claims[DEEP_LINKING + "data"] = request.data
     visit.delete()
-    key = keys.signing_key()
-    key_id = LibraryRegistration.get_jwk(key.public_pem)["kid"]
-    return request.return_url, jwt.encode(claims, key.private_pem, "RS256", {"kid": key_id})
+    return request.return_url, keys.sign(claims)
 
 
 def _item(assignment: Assignment, request: ContentRequest) -> dict[str, Any]:
-    choice = Choice.objects.create(school_id=assignment.school_id, assignment=assignment)
+    registration = request.deployment.registration
+    choice = Choice.objects.create(registration=registration, assignment=assignment)
     item: dict[str, Any] = {
         "type": "ltiResourceLink",
         "title": assignment.title,
         "url": addresses.launch_url(),
         # No LMS says which link a copied link came from, so it must carry an id of ours.
-        "custom": {CHOICE_PARAMETER: choice.pk.hex, HISTORY_PARAMETER: "$Context.id.history"},
+        "custom": {CHOICE_PARAMETER: choice.pk.hex, **wanted_from(registration.family)},
     }
     if assignment.is_graded and request.takes_line_item:
-        item["lineItem"] = {"scoreMaximum": 100, "label": assignment.title}
+        # Even empty, it makes Moodle's gradebook open a student's work. pylti1p3 would drop it.
+        item["lineItem"] = {"scoreMaximum": 100, "label": assignment.title, "submissionReview": {}}
     return item

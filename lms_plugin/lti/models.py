@@ -2,16 +2,20 @@
 
 import re
 import uuid
+from datetime import datetime, timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from lms_plugin.web.models import Visit
-from speaking.models import Assignment, Course, Person, School
+from speaking.models import Assignment, Course, Membership, Person, School
 
 MAX_ID_LENGTH = 255
+MAX_TITLE_LENGTH = 255
 MAX_URL_LENGTH = 2000
+INVITATION_LIFETIME = timedelta(days=7)
 
 
 def require_https(url: str) -> None:
@@ -53,6 +57,15 @@ class Registration(models.Model):
     key_set_url = models.URLField(
         _("public keyset URL"), max_length=MAX_URL_LENGTH, validators=[require_https]
     )
+    any_deployment = models.BooleanField(
+        _("accept any deployment"),
+        default=False,
+        help_text=_("For Canvas, which makes one for each account or course that adds the app."),
+    )
+
+    launched_at = models.DateTimeField(_("latest launch"), null=True, editable=False)
+    refused_at = models.DateTimeField(null=True, editable=False)
+    refusal = models.TextField(blank=True, editable=False)
 
     class Meta:
         verbose_name = _("LMS registration")
@@ -62,6 +75,36 @@ class Registration(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @classmethod
+    def lock(cls, pk: int) -> "Registration":
+        """Make changes to one LMS's people, courses and links happen one at a time."""
+        return cls.objects.select_for_update(no_key=True).get(pk=pk)
+
+
+def _invitation_expiry() -> datetime:
+    return timezone.now() + INVITATION_LIFETIME
+
+
+class Invitation(models.Model):
+    """Leave for one LMS to register itself with a school."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    school = models.ForeignKey(School, models.CASCADE, related_name="+")
+    name = models.CharField(_("name of the LMS"), max_length=200, help_text=_("For your own use."))
+    expires_at = models.DateTimeField(default=_invitation_expiry, editable=False)
+    used_at = models.DateTimeField(null=True, editable=False)
+    registration = models.ForeignKey(Registration, models.SET_NULL, null=True, editable=False)
+
+    class Meta:
+        verbose_name = _("connection link")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def works(self) -> bool:
+        return self.used_at is None and timezone.now() < self.expires_at
 
 
 class Deployment(models.Model):
@@ -81,14 +124,17 @@ class Deployment(models.Model):
 
 
 class ToolKey(models.Model):
-    """A key that we sign with. All are published, and the newest signs."""
+    """A key that we sign with. `keys` says which one signs, and which are published."""
 
-    private_pem = models.TextField()
-    public_pem = models.TextField()
-    created_at = models.DateTimeField(auto_now_add=True)
+    sealed = models.TextField(default="", help_text=_("The private key, encrypted."))
+    public_jwk = models.JSONField(default=dict)
+    signs_from = models.DateTimeField(_("signs from"), default=timezone.now)
+
+    class Meta:
+        verbose_name = _("signing key")
 
     def __str__(self) -> str:
-        return f"Key {self.pk}"
+        return str(self.public_jwk["kid"])
 
 
 class UsedNonce(models.Model):
@@ -105,6 +151,7 @@ class LmsUser(models.Model):
     registration = models.ForeignKey(Registration, models.PROTECT)
     lms_id = models.CharField(max_length=MAX_ID_LENGTH)
     person = models.OneToOneField(Person, models.CASCADE, related_name="lms_user")
+    has_launched = models.BooleanField(default=False, help_text=_("Or is known from a list alone."))
 
     class Meta:
         constraints = [
@@ -126,6 +173,12 @@ class Context(models.Model):
     lms_id = models.CharField(max_length=MAX_ID_LENGTH)
     course = models.OneToOneField(Course, models.CASCADE, related_name="lms_context")
 
+    roster_url = models.URLField(max_length=MAX_URL_LENGTH, blank=True)
+    roster_due_at = models.DateTimeField(null=True, db_index=True)
+    roster_read_at = models.DateTimeField(null=True)
+    roster_took_s = models.FloatField(default=0)
+    roster_problem = models.TextField(blank=True)
+
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["deployment", "lms_id"], name="lti_one_context")
@@ -133,6 +186,17 @@ class Context(models.Model):
 
     def __str__(self) -> str:
         return f"LMS course {self.lms_id}"
+
+
+class Seat(models.Model):
+    """How we know that someone is in a course: her launch, the LMS's list, or both."""
+
+    membership = models.OneToOneField(Membership, models.CASCADE, related_name="seat")
+    launched_at = models.DateTimeField(null=True)
+    listed = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Seat {self.pk}"
 
 
 class ContentRequest(models.Model):
@@ -152,7 +216,7 @@ class Choice(models.Model):
     """What a teacher chose in the picker. Every copy of the LMS's link carries its id."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    school = models.ForeignKey(School, models.CASCADE, related_name="+")
+    registration = models.ForeignKey(Registration, models.CASCADE, related_name="choices")
     assignment = models.OneToOneField(Assignment, models.SET_NULL, null=True, related_name="+")
 
     def __str__(self) -> str:
@@ -169,6 +233,7 @@ class ResourceLink(models.Model):
     line_item_url = models.URLField(max_length=MAX_URL_LENGTH, blank=True)
     line_items_url = models.URLField(max_length=MAX_URL_LENGTH, blank=True)
     scopes = models.JSONField(default=list)
+    lost_dates = models.BooleanField(default=False, help_text=_("When it was copied."))
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["context", "lms_id"], name="lti_one_link")]

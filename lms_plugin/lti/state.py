@@ -3,7 +3,8 @@
 Without the tie, someone could have another person's browser post his own launch, and she would
 record into his account. The login leaves a marker in the browser, named after its nonce so that
 tabs do not collide. It goes in a cookie and in session storage, because Safari may not send a
-frame's cookie back. The state is signed, not stored, so a stranger's login writes nothing.
+frame's cookie back, and in the LMS's page where that offers Platform Storage. The state is signed,
+not stored, so a stranger's login writes nothing.
 """
 
 import secrets

@@ -15,10 +15,12 @@ def object_in(parent: Json, name: str) -> Json:
 
 def text_in(parent: Json, name: str) -> str:
     value = parent.get(name)
-    if not isinstance(value, str):
-        return ""
-    # JSON can carry a NUL or half a surrogate pair, and a database can store neither.
-    return value.replace("\0", "").encode(errors="replace").decode().strip()
+    return storable(value).strip() if isinstance(value, str) else ""
+
+
+def storable(text: str) -> str:
+    """JSON can carry a NUL or half a surrogate pair, and a database can store neither."""
+    return text.replace("\0", "").encode(errors="replace").decode()
 
 
 def texts_in(parent: Json, name: str) -> list[str]:

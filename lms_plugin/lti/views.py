@@ -1,24 +1,30 @@
-"""The addresses that an LMS knows (login, launch, our public keys), and our way back to it."""
+"""The addresses that an LMS knows, and our ways back to it."""
 
 import logging
 from collections.abc import Callable
 from functools import wraps
+from typing import Any
 
 from csp.decorators import csp_update
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_GET, require_POST, require_safe
 
-from lms_plugin.lti import adapter, addresses, deep_linking, keys
-from lms_plugin.lti.linking import link_launch, link_member
-from lms_plugin.lti.models import Registration
-from lms_plugin.lti.refusals import LaunchRefused, NotRegistered, Stale
-from lms_plugin.web.entry import enter, show
+from lms_plugin.lti import adapter, addresses, deep_linking, keys, registering, rosters
+from lms_plugin.lti.arrival import arrive
+from lms_plugin.lti.checkup import next_step
+from lms_plugin.lti.models import Context, Registration
+from lms_plugin.lti.refusals import LaunchRefused, NoCourseRole, NotRegistered, Stale, TeachersOnly
+from lms_plugin.lti.values import storable
+from lms_plugin.web.access import with_teaching
+from lms_plugin.web.entry import show
+from lms_plugin.web.models import Visit
 
 logger = logging.getLogger(__name__)
-View = Callable[[HttpRequest], HttpResponse]
+View = Callable[..., HttpResponse]
 
 LOGIN_PARAMETERS = ("iss", "client_id", "login_hint", "lti_message_hint")
 
@@ -27,9 +33,9 @@ def opened_by_lms(view: View) -> View:
     """Another site posts to this view and shows it in a frame. A refusal becomes a page."""
 
     @wraps(view)
-    def explained(request: HttpRequest) -> HttpResponse:
+    def explained(request: HttpRequest, **kwargs: Any) -> HttpResponse:
         try:
-            return view(request)
+            return view(request, **kwargs)
         except LaunchRefused as refusal:
             logger.warning("Launch refused: %r", str(refusal))
             return render(request, "lti/refused.html", {"refusal": refusal}, status=refusal.status)
@@ -48,6 +54,7 @@ def login(request: HttpRequest) -> HttpResponse:
     sent = request.POST.dict() | request.GET.dict()
     context = {
         "marker": started.state.marker,
+        "storage": _platform_storage(sent, started.registration, started.state_parameter),
         "authorization_url": started.authorization_url(),
         "login_url": addresses.login_url(),
         "fields": [(name, sent[name]) for name in LOGIN_PARAMETERS if name in sent],
@@ -69,15 +76,17 @@ def launch(request: HttpRequest) -> HttpResponse:
     if registration is None:
         raise NotRegistered("The registration has been removed or turned off.")
     if not state.began_in(request):
-        return _look_in_storage(request, state.marker)
+        return _look_in_storage(request, registration, state.marker)
 
-    deployment, accepted = adapter.Message(request, state, registration).accept()
-    if accepted.picking:
-        teacher = link_member(deployment, accepted)
-        response = show(deep_linking.open_picker(deployment, teacher, accepted.picking))
-    else:
-        membership, assignment = link_launch(deployment, accepted)
-        response = enter(request, membership=membership, assignment=assignment)
+    try:
+        deployment, accepted = adapter.Message(request, state, registration).accept()
+    except LaunchRefused as refusal:
+        # For the page that checks the connection. A person's role says nothing about that.
+        if not isinstance(refusal, NoCourseRole | TeachersOnly):
+            noted = {"refused_at": timezone.now(), "refusal": storable(str(refusal))[:500]}
+            Registration.objects.filter(pk=registration.pk).update(**noted)
+        raise
+    response = show(arrive(deployment, accepted))
     state.unmark_browser(response)
     return response
 
@@ -91,15 +100,46 @@ def reply(request: HttpRequest) -> HttpResponse:
     return render(request, "lti/reply.html", {"return_url": return_url, "token": token})
 
 
-def _look_in_storage(request: HttpRequest, marker: str) -> HttpResponse:
+def _look_in_storage(request: HttpRequest, registration: Registration, marker: str) -> HttpResponse:
     """No cookie came, as on Safari. The page posts the launch again if it finds the marker."""
     if "marker_found" in request.POST:
         raise LaunchRefused(f"The launch was confirmed by a page outside {addresses.origin()}.")
     fields = [(name, request.POST.get(name, "")) for name in ("state", "id_token")]
-    response = render(request, "lti/confirm.html", {"marker": marker, "fields": fields})
+    storage = _platform_storage(request.POST.dict(), registration, request.POST["state"])
+    context = {"marker": marker, "fields": fields, "storage": storage}
+    response = render(request, "lti/confirm.html", context)
     # Under a stricter policy the browser would hide our origin from the post.
     response["Referrer-Policy"] = "same-origin"
     return response
+
+
+def _platform_storage(sent: dict[str, Any], lms: Registration, state: str) -> dict[str, str]:
+    """The request names the frame, but only the registration may say whose answer counts."""
+    origin = addresses.origin_of(lms.authorization_url)
+    return {"target": sent.get("lti_storage_target", ""), "origin": origin, "state": state}
+
+
+@opened_by_lms
+@require_GET
+def connect(request: HttpRequest, token: str) -> HttpResponse:
+    """A connection link. An LMS opens it in a frame, with two parameters added."""
+    context: dict[str, Any] = {}
+    if configuration_url := request.GET.get("openid_configuration"):
+        lms_token = request.GET.get("registration_token", "")
+        registration = registering.register(token, configuration_url, lms_token)
+        context = {"registration": registration, "next_step": next_step(registration)}
+    else:
+        registering.unused(token)
+    return render(request, "lti/connected.html", context)
+
+
+@require_POST
+@with_teaching
+def roster(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """A teacher asks for her class list to be read again."""
+    courses = Context.objects.filter(deployment__registration__enabled=True)
+    rosters.read_soon(get_object_or_404(courses, course=visit.membership.course_id))
+    return redirect("web:students")
 
 
 @require_safe

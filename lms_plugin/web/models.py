@@ -16,6 +16,13 @@ class Visit(models.Model):
     returns_to = models.CharField(
         max_length=200, blank=True, help_text=_("In a picker: where the browser takes her choice.")
     )
+    reviews = models.ForeignKey(
+        "speaking.Membership",
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text=_("From the LMS's gradebook: the student whose work a teacher came to see."),
+    )
     tickets_used = models.PositiveIntegerField(default=0)
     seen_at = models.DateTimeField(default=timezone.now, db_index=True)
 

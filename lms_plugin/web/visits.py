@@ -5,6 +5,7 @@ logs. The page trades it for a bearer token, which never appears in a URL.
 """
 
 from datetime import timedelta
+from typing import Any
 
 from django.core import signing
 from django.db.models import F, QuerySet
@@ -25,9 +26,20 @@ _RETURN = "oracy.web.return"
 _TOKEN = "oracy.web.token"
 
 
-def begin(membership: Membership, assignment: Assignment | None, returns_to: str = "") -> Visit:
+def begin(
+    membership: Membership,
+    assignment: Assignment | None,
+    returns_to: str = "",
+    reviews: Membership | None = None,
+) -> Visit:
     Visit.objects.filter(seen_at__lt=timezone.now() - IDLE).delete()
-    return Visit.objects.create(membership=membership, assignment=assignment, returns_to=returns_to)
+    return Visit.objects.create(
+        membership=membership, assignment=assignment, returns_to=returns_to, reviews=reviews
+    )
+
+
+def end_all(memberships: QuerySet[Any, Any]) -> None:
+    Visit.objects.filter(membership__in=memberships).delete()
 
 
 def ticket_url(visit: Visit) -> str:

@@ -38,7 +38,7 @@ class RecordInline(ReadOnly, admin.TabularInline):
 
 class MembershipInline(RecordInline):
     model = models.Membership
-    fields = ["person", "course", "role"]
+    fields = ["person", "course", "role", "active"]
 
 
 class UnitItemInline(RecordInline):

@@ -35,7 +35,7 @@ SPOILED = {
     "other deployment": ({LTI + "deployment_id": "other"}, "Deployment ID 'other'"),
     "other version": ({LTI + "version": "1.1"}, "version"),
     "other message": (
-        {LTI + "message_type": "LtiSubmissionReviewRequest"},
+        {LTI + "message_type": "LtiStartProctoring"},
         "LtiResourceLinkRequest",
     ),
     "no issuer": ({"iss": None}, '"iss"'),

@@ -28,9 +28,9 @@ def private_key(name):
 
 @cache
 def _tool_key():
-    key = keys.signing_key()
+    key = keys.replace()
     key.delete()
-    return {"private_pem": key.private_pem, "public_pem": key.public_pem}
+    return {"sealed": key.sealed, "public_jwk": key.public_jwk}
 
 
 class Served:

@@ -43,4 +43,6 @@ def home(request: HttpRequest, visit: Visit) -> HttpResponse:
         return redirect("web:library")
     if visit.assignment is None:
         return render(request, "web/not_ready.html")
+    if visit.reviews:
+        return redirect("web:student", visit.reviews.person_id)
     return redirect("web:class" if visit.membership.is_teacher else "web:tasks")

@@ -1,6 +1,8 @@
 // Go on to the LMS only if the launch will be able to tell that it began in this browser.
+import { ask } from "./storage.js";
+
 const form = document.getElementById("login");
-const { marker, next } = form.dataset;
+const { marker, next, state } = form.dataset;
 const framed = window.top !== window;
 
 function keepsMarker() {
@@ -17,7 +19,8 @@ function show(id) {
   for (const notice of document.querySelectorAll(".lti-notice")) notice.hidden = notice.id !== id;
 }
 
-if (keepsMarker()) {
+const withLms = await ask(form.dataset, "lti.put_data", { key: marker, value: state });
+if (keepsMarker() || withLms) {
   location.replace(next);
 } else {
   show(framed ? "login" : "blocked");

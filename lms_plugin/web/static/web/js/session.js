@@ -1,6 +1,8 @@
 // The bearer token lives in this frame's history entry. That survives a reload, belongs to one tab,
 // and needs no storage, which browsers may deny to an iframe.
 
+import { askForRoom } from "./frame.js";
+
 const TOUCH_EVERY_MS = 3 * 60_000;
 const ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
@@ -21,6 +23,7 @@ export function remember(key, value) {
 
 /** Trade the address's ticket for a token, or take up the token from before a reload. */
 export async function start() {
+  askForRoom();
   // Back and Forward can lead the next child to this entry, so they never resume it.
   addEventListener("pageshow", (event) => event.persisted && end());
   const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
