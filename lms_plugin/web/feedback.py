@@ -81,6 +81,12 @@ class Feedback:
         scored = evaluation is not None and evaluation.mark is not None
         return f"web/{package}/feedback.html" if package and scored else None
 
+    @property
+    def review_template(self) -> str | None:
+        """A conversation that has no mark can still be read, and its teacher marks it by that."""
+        is_talk = self.take.version.kind == Kind.ROLE_PLAY
+        return "web/role_play/feedback.html" if is_talk else self.template
+
     @cached_property
     def part(self) -> object:
         """What `template` shows."""

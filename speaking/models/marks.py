@@ -37,7 +37,6 @@ class Review(AppendOnly):
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="reviews")
     teacher = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")
     mark = models.FloatField()
-    comment = ""
 
     class Meta:
         ordering = ["pk"]

@@ -37,7 +37,7 @@ def test_a_teacher_reviews_by_keyboard_alone_and_accepts_the_rest(lesson, shot):
     tab_to(teacher, "Start listening")
     press("Enter")
     frame.locator("[data-review][data-ready]").wait_for()
-    expect(frame.locator(".keys")).to_contain_text("jump to a word")
+    expect(frame.locator(".shortcuts")).to_contain_text("jump to a word")
 
     def audio(name):
         return frame.locator("[data-take-audio]").evaluate(f"audio => audio.{name}")

@@ -12,7 +12,8 @@ from lms_plugin.web.audio import body_of, streamed
 from lms_plugin.web.feedback import Feedback
 from lms_plugin.web.review.forms import VoiceForm
 from lms_plugin.web.review.history import history_of
-from lms_plugin.web.views.feedback import takes_with_feedback
+from lms_plugin.web.views.feedback import with_feedback
+from speaking import queries
 from speaking.errors import BadInput
 from speaking.models import Playback, Submission
 from speaking.services import comments
@@ -66,7 +67,9 @@ def comment_audio(
     request: HttpRequest, viewer: Viewer, take_id: int, comment_id: int
 ) -> StreamingHttpResponse:
     """The copy that every browser plays, or until then the upload, as nothing but bytes."""
-    take = get_object_or_404(takes_with_feedback(viewer).prefetch_related(None), pk=take_id)
+    # Her results page covers the whole course, whichever assignment she came in by.
+    takes = with_feedback(viewer, queries.takes_visible_to(viewer.membership))
+    take = get_object_or_404(takes.prefetch_related(None), pk=take_id)
     comment = get_object_or_404(take.comments.exclude(voice_id=None), pk=comment_id)
     if (comment.withdrawn_at or comment.is_unplayable) and not viewer.membership.is_teacher:
         raise Http404

@@ -14,16 +14,14 @@ from speaking.models import Analysis, Submission
 from speaking.models.accommodations import shows_marks
 
 
-def takes_with_feedback(viewer: Viewer) -> QuerySet[Submission]:
-    if viewer.membership.is_teacher:
-        return viewer.takes
-    return viewer.takes.filter(shows_marks("item__assignment"))
+def with_feedback(viewer: Viewer, takes: QuerySet[Submission]) -> QuerySet[Submission]:
+    return takes if viewer.membership.is_teacher else takes.filter(shows_marks("item__assignment"))
 
 
 @require_safe
 @with_viewer
 def word(request: HttpRequest, viewer: Viewer, take_id: int, index: int) -> HttpResponse:
-    take = get_object_or_404(takes_with_feedback(viewer), pk=take_id)
+    take = get_object_or_404(with_feedback(viewer, viewer.takes), pk=take_id)
     words = words_of(take) if take.version.reads_aloud else []
     if index >= len(words):
         raise Http404
@@ -41,7 +39,7 @@ def word(request: HttpRequest, viewer: Viewer, take_id: int, index: int) -> Http
 @with_viewer
 def charts(request: HttpRequest, viewer: Viewer, take_id: int) -> HttpResponse:
     """One sentence's charts, or 202 while they are being drawn. `part` is its first word."""
-    take = get_object_or_404(takes_with_feedback(viewer).prefetch_related(None), pk=take_id)
+    take = get_object_or_404(with_feedback(viewer, viewer.takes).prefetch_related(None), pk=take_id)
     analysis = get_object_or_404(Analysis, submission=take)
     if analysis.is_unfinished:
         return HttpResponse(status=202)

@@ -17,6 +17,9 @@ document.addEventListener("play", ({ target }) => stopPlayback({ except: !silenc
 const pageMedia = () => [...document.querySelectorAll("audio, video")];
 export const isPlaying = () => Boolean(current) || pageMedia().some((media) => !media.paused);
 
+/** Just after a playback: whether it reached its end, and was not stopped. */
+export const ranToEnd = () => player.ended;
+
 /** A reason for not playing that suits the user. */
 export class Unplayable extends Error {}
 
