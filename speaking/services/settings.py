@@ -58,7 +58,7 @@ def save_settings(*, teacher: Membership, assignment: Assignment, **changes: Any
     _check(changed)
     changed.save(update_fields=_SAVED)
     assignment.refresh_from_db(fields=_SAVED)
-    refresh_terms(assignment)
+    refresh_terms(assignment, new_settings=True)
     if differing & _BEAR_ON_GRADES:
         refresh_grades(assignment)
 

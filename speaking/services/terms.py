@@ -16,7 +16,7 @@ from speaking.terms import OWN_FIELDS
 
 
 @transaction.atomic
-def refresh_terms(assignment: Assignment) -> None:
+def refresh_terms(assignment: Assignment, *, new_settings: bool = False) -> None:
     """Call it in the transaction that changed its settings, an override, or a group's members."""
     lock_assignment(assignment)
     common = Assignment.objects.get(pk=assignment.pk)
@@ -25,7 +25,7 @@ def refresh_terms(assignment: Assignment) -> None:
     last_closes_at = _last_close(common, overrides, terms)
     was_shown = common.feedback == Release.AT_CLOSE and not (common.is_held or common.released_at)
     common.last_closes_at = last_closes_at
-    if was_shown and common.is_held:
+    if was_shown and common.is_held and not new_settings:
         # An extension must not take back the marks that the class has already seen.
         common.released_at = timezone.now()
         terms = _derive(common, overrides)

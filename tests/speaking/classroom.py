@@ -8,11 +8,14 @@ from django.utils import timezone
 
 from assessment.results import Reason, Result, Status
 from speaking import queries
-from speaking.models import Course, Grade, Person, Role, School, Submission
+from speaking.models import Assignment, Course, Grade, Person, Role, School, Submission
 from speaking.rules.arrival import Making
 from speaking.services import assignments, outbox, reviews, scoring, takes
+from speaking.services.accommodations import accommodate, set_override
+from speaking.services.groups import save_group
 from speaking.services.people import enrol
-from speaking.services.settings import save_settings
+from speaking.services.settings import release_marks, save_settings
+from speaking.terms import terms_of
 
 TEXTS = ("We walk to school with our friends.", "My brother likes bread and milk.")
 
@@ -94,6 +97,24 @@ class Classroom:
 
     def change(self, **changes):
         save_settings(teacher=self.teacher, assignment=self.assignment, **changes)
+
+    def group(self, name, *members, **changes):
+        people = [member.person_id for member in members]
+        group = save_group(teacher=self.teacher, name=name, person_ids=people)
+        self.override(group, **changes)
+        return group
+
+    def override(self, of, **changes):
+        set_override(teacher=self.teacher, assignment=self.assignment, of=of, **changes)
+
+    def accommodate(self, who, types=False, stammer=False):
+        accommodate(teacher=self.teacher, student=who, types=types, stammer=stammer)
+
+    def release(self, released=True):
+        release_marks(teacher=self.teacher, assignment=self.assignment, released=released)
+
+    def terms(self, who):
+        return terms_of(Assignment.objects.get(pk=self.assignment.pk), who.person_id)
 
     def limit_attempts(self, limit):
         self.change(attempts_per_task=limit)

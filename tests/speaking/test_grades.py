@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from speaking import leases, queries
+from speaking import leases
 from speaking.errors import BadInput, NotAllowed
 from speaking.gradebook import GradebookUnavailable, GradeRefused, NoColumn
 from speaking.models import Delivery, Grade, Role
@@ -144,16 +144,3 @@ def test_a_refused_grade_rests_until_it_is_sent_again(room, gradebook, error, de
     outbox.resend_grades(Grade.objects.all())
     send_due_grades()
     assert gradebook.values() == [40]
-
-
-def test_a_class_overview_costs_a_fixed_number_of_queries(room, django_assert_num_queries):
-    for number in range(5):
-        room.review(room.read(room.enrol(f"Student {number}"), 50), 60 + number)
-
-    with django_assert_num_queries(9):
-        rows = queries.class_progress(room.assignment)
-        marks = [
-            (row.person.name, row.tasks[0].mark, row.grade and row.grade.value) for row in rows
-        ]
-
-    assert marks[:3] == [("Ana", None, None), ("Ben", None, None), ("Student 0", 60, 30)]

@@ -11,6 +11,7 @@ from assessment.results import Reason, Result, Status, Verdict, Word
 from lms_plugin.web import visits
 from lms_plugin.web.entry import enter
 from speaking.models import Course, Person, Role, School, Submission
+from speaking.services.accommodations import accommodate, set_override
 from speaking.services.assignments import create_assignment, set_tasks
 from speaking.services.people import enrol
 from speaking.services.scoring import claim_take, record_result
@@ -98,6 +99,12 @@ class Classroom:
 
     def change(self, **changes):
         save_settings(teacher=self.teaches, assignment=self.assignment, **changes)
+
+    def override(self, tab, **changes):
+        set_override(teacher=self.teaches, assignment=self.assignment, of=tab.membership, **changes)
+
+    def accommodate(self, tab, types=False, stammer=False):
+        accommodate(teacher=self.teaches, student=tab.membership, types=types, stammer=stammer)
 
     def new_student(self, name):
         return Tab(self.join(name, Role.STUDENT), self.assignment)

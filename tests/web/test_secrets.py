@@ -42,6 +42,7 @@ def everything(tab):
         take_id=[take.pk for take in tab.membership.person.submissions.all()],
         person_id=[tab.membership.person_id],
         unit_id=[unit.pk for unit in Unit.objects.all()],
+        assignment_id=[tab.assignment.pk],
         index=[0],
     ):
         response = tab.get(url)
@@ -148,7 +149,7 @@ def test_under_held_marks_a_right_and_a_wrong_answer_look_the_same(room):
     for words in ("a narwhal", "a dog"):
         tab = room.new_student("Sam")
         page = tab.read("result", answer(tab, 0, words).pk)
-        pages.append(re.sub(r'data-(take|now|audio-url)="[^"]*"', "", page))
+        pages.append(re.sub(r'data-(take|now|audio-url|url)="[^"]*"', "", page))
 
     assert pages[0] == pages[1]
     assert not Analysis.objects.exists()

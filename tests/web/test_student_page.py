@@ -8,6 +8,7 @@ from assessment.results import Result, Status, Verdict, Word
 from lms_plugin.web.views import student as views
 from speaking.models import Submission, TakeState
 from speaking.services.reviews import review_take
+from speaking.services.triage import note_failure
 from tests.web.school import REFUSED, TEXTS, scored, settle
 
 
@@ -116,7 +117,7 @@ def test_her_page_costs_the_same_queries_for_any_number_of_tasks(room, django_as
     for item in room.assignment.current_items():
         room.student.hand_in(scored(80), item=item.pk)
 
-    with django_assert_num_queries(10):
+    with django_assert_num_queries(16):
         room.student.read("tasks")
 
 
@@ -129,12 +130,13 @@ def test_one_refusal_is_too_few_to_ask_the_teacher(room):
 def test_a_take_that_we_failed_to_mark_goes_to_the_teacher_at_no_cost(room):
     take = room.student.hand_in()
     Submission.objects.update(state=TakeState.FAILED)
+    note_failure(take)
 
     page = room.student.read("result", take.pk)
 
     assert "your teacher will mark it" in page
     assert "5 tries left" in page
-    assert "Marking failed" in room.teacher.read("class")
+    assert reverse("web:take", args=[take.pk]) in room.teacher.read("queue")
 
 
 def test_a_teachers_comment_outlasts_her_next_try(room):

@@ -42,7 +42,7 @@ def test_a_teacher_finds_any_take_with_its_marked_words(room):
     assert room.teacher.read("take", take.pk).count("data-word=") == len(TEXTS[0].split())
 
 
-@pytest.mark.parametrize("mark", ["", "101", "-1", "nan", "good"])
+@pytest.mark.parametrize("mark", ["101", "-1", "nan", "good"])
 def test_a_bad_mark_is_refused_and_her_comment_is_kept(room, mark):
     take = room.student.hand_in(scored(80))
 

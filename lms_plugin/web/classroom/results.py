@@ -83,11 +83,8 @@ def results(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     every = terms_in(_assignments(viewer).order_by("-pk"), person_id)
     hers = Q(assignment__in=every, student=person_id)
     grades = {grade.assignment_id: grade for grade in Grade.objects.filter(hers)}
-    comments = dict(
-        Attempt.objects.filter(hers)
-        .values_list("assignment")
-        .annotate(Count("submissions__comments"))
-    )
+    said = Count("submissions__comments", filter=Q(submissions__comments__withdrawn_at=None))
+    comments = dict(Attempt.objects.filter(hers).values_list("assignment").annotate(said=said))
     outcomes = [
         Outcome(
             terms,
