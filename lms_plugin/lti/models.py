@@ -193,7 +193,7 @@ class Seat(models.Model):
 
     membership = models.OneToOneField(Membership, models.CASCADE, related_name="seat")
     launched_at = models.DateTimeField(null=True)
-    listed = models.BooleanField(default=False)
+    listed_as = models.CharField(max_length=16, blank=True, help_text=_("Her role in the list."))
 
     def __str__(self) -> str:
         return f"Seat {self.pk}"

@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 
 import requests
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from pylti1p3.exception import LtiServiceException
@@ -94,14 +93,18 @@ def _apply(
             roles[person_id] = Role(seat.membership.role)
     follow_class_list(course=context.course, roles=roles)
 
-    left = seats.filter(listed=True, membership__active=False)
+    left = seats.filter(membership__active=False).exclude(listed_as="")
     visits.end_all(left.values("membership"))
-    left.update(listed=False)
-    unmarked = context.course.memberships.filter(Q(seat=None) | Q(seat__listed=False))
+    left.update(listed_as="")
+    places = context.course.memberships.values_list("pk", "person", "seat__listed_as")
     Seat.objects.bulk_create(
-        [Seat(membership=one, listed=True) for one in unmarked if one.person_id in listed],
+        [
+            Seat(membership_id=pk, listed_as=listed[person_id])
+            for pk, person_id, listed_as in places
+            if listed.get(person_id, listed_as) != listed_as
+        ],
         update_conflicts=True,
-        update_fields=["listed"],
+        update_fields=["listed_as"],
         unique_fields=["membership"],
     )
 
@@ -118,12 +121,14 @@ def _launch_outranks(seat: Seat, listed_as: Role | None, family: str, began: dat
         return (
             still_here
             and membership.active
-            and not seat.listed
+            and not seat.listed_as
             and (membership.is_teacher or membership.person.is_test)
         )
+    if family == Family.CANVAS or seat.listed_as not in ("", listed_as):
+        return False
     # Moodle lists a non-editing teacher as a learner, and a teacher who has switched her role to
-    # try the student's page as a teacher.
-    return family != Family.CANVAS and (membership.is_teacher or still_here)
+    # try the student's page as a teacher. Only a change in its list is news.
+    return membership.is_teacher or still_here
 
 
 def _people(registration: Registration, members: dict[str, nrps.Member]) -> dict[str, int]:

@@ -23,6 +23,9 @@ class Visit(models.Model):
         related_name="+",
         help_text=_("From the LMS's gradebook: the student whose work a teacher came to see."),
     )
+    surveyed = models.BooleanField(
+        default=False, help_text=_("A survey comes once, at the launch.")
+    )
     tickets_used = models.PositiveIntegerField(default=0)
     seen_at = models.DateTimeField(default=timezone.now, db_index=True)
 
