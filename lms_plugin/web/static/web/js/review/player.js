@@ -101,17 +101,16 @@ export class Player {
     this.loaded?.then(() => action(this.audio)).catch(() => {});
   }
 
-  /** A `[data-source]` button switches to another copy of the recording, and back. */
+  /** A `[data-source]` button chooses which copy of the recording plays. */
   #offerSources(root, leaving) {
-    const original = this.audio.dataset.url;
     root.addEventListener("click", ({ target }) => {
       const button = target.closest("button[data-source]");
       if (!button) return;
       const { audio } = this;
       const [time, wasPlaying] = [audio.currentTime, !audio.paused];
-      const isOn = audio.dataset.url !== button.dataset.source;
-      button.setAttribute("aria-pressed", String(isOn));
-      audio.dataset.url = isOn ? button.dataset.source : original;
+      for (const other of root.querySelectorAll("button[data-source]"))
+        other.setAttribute("aria-pressed", String(other === button));
+      audio.dataset.url = button.dataset.source;
       this.loaded = mountAudio(audio, leaving);
       this.#whenLoaded(() => ((audio.currentTime = time), wasPlaying && audio.play()));
     });
