@@ -31,7 +31,7 @@ class HardSound:
     students: int
     """How many find it hard."""
     heard_as: str | None
-    """The commonest wrong sound. It is "" for leaving it out, and None if nothing was in its place."""
+    """The commonest wrong sound. It is "" for leaving it out, and None if we know of none."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -87,10 +87,9 @@ def schedule_survey(*, teacher: Membership, survey: Survey, dates: Mapping[int, 
             raise BadInput(_("Give a time for it to open, as well as to close."))
         if one.closes_at and one.opens_at and one.closes_at <= max(one.opens_at, timezone.now()):
             raise BadInput(_("It must close after it opens, and not in the past."))
-    first_ends = before.closed_at or before.closes_at
-    if after.opens_at and not after.opened_at and not before.closed_at:
-        if first_ends is None or after.opens_at < first_ends:
-            raise BadInput(_("The first round must close before the second opens."))
+    ends = before.closes_at
+    if after.opens_at and not before.closed_at and (ends is None or after.opens_at < ends):
+        raise BadInput(_("The first round must close before the second opens."))
     Round.objects.bulk_update(rounds, ["opens_at", "closes_at"])
     _follow_dates(rounds)
 

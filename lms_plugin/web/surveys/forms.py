@@ -82,7 +82,8 @@ class QuestionForm(_Form):
         4,
         label=_("Answers, one on each line"),
         help_text=_(
-            "For a scale, lowest first. Leave a scale’s empty to go from “Strongly disagree” to “Strongly agree”."
+            "For a scale, put the lowest first, or leave this empty to go from "
+            "“Strongly disagree” to “Strongly agree”."
         ),
     )
 

@@ -55,7 +55,7 @@ def _page(
     form = SurveyForm(data, initial=head)
     cards = [QuestionForm(data, initial=row, prefix=str(at)) for at, row in enumerate(rows)]
     context = {"viewer": viewer, "course": course, "form": form, "cards": cards, "focus": focus}
-    if data is not None and all([one.is_valid() for one in (form, *cards)]):
+    if data is not None and all(one.is_valid() for one in (form, *cards)):
         written = {"teacher": viewer.membership, "questions": [card.question for card in cards]}
         try:
             if saved and "as_new" not in posted:

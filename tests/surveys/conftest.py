@@ -1,0 +1,1 @@
+from tests.reports.conftest import room  # noqa: F401
