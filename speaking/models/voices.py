@@ -9,14 +9,15 @@ from assessment import parse_task
 from assessment.closed.display import model_answer
 from speaking.models.assignments import Assignment
 from speaking.models.base import Job
-from speaking.models.tasks import Kind
+from speaking.models.tasks import CLOSED_KINDS, Kind
 
 
 def reading_of(spec: dict[str, Any]) -> dict[str, Any]:
     """What a task's model voice reads: its text, or its model answer, which may be empty."""
     if spec["kind"] == Kind.READ_ALOUD:
         return spec
-    return {"kind": Kind.READ_ALOUD.value, "text": model_answer(parse_task(spec))}
+    text = model_answer(parse_task(spec)) if spec["kind"] in CLOSED_KINDS else ""
+    return {"kind": Kind.READ_ALOUD.value, "text": text}
 
 
 class ModelVoice(Job):
