@@ -14,12 +14,18 @@ export function offerTrials(root, leaving) {
   });
 }
 
+/** A card's fields, as its form would send them. */
+export function fieldsOf(card) {
+  const body = new URLSearchParams();
+  for (const field of card.querySelectorAll("[name]:enabled"))
+    if (field.type !== "checkbox" || field.checked) body.append(field.name, field.value);
+  return body;
+}
+
 async function check(box, leaving) {
   if ("busy" in box.dataset) return;
-  const body = new URLSearchParams({ typed: box.querySelector("input").value });
-  for (const field of box.closest("[data-card]").querySelectorAll("[name]")) {
-    if (field.type !== "checkbox" || field.checked) body.append(field.name, field.value);
-  }
+  const body = fieldsOf(box.closest("[data-card]"));
+  body.set("typed", box.querySelector("input").value);
   box.dataset.busy = "";
   await reporting(box.querySelector("[data-verdict]"), phrase("checking"), async () => {
     const response = await accepted(request(box.dataset.try, { method: "POST", body }));
