@@ -17,7 +17,7 @@ def tab_to(visit, name):
     raise AssertionError(f"The Tab key never reached {name}.")
 
 
-def test_a_teacher_reviews_by_keyboard_alone_and_accepts_the_rest(lesson, shot):
+def test_a_teacher_reviews_by_keyboard_alone_and_accepts_the_rest(lesson):
     recording = None
     for user in ("sofia", "mei"):
         student = lesson.start(user)
@@ -33,7 +33,6 @@ def test_a_teacher_reviews_by_keyboard_alone_and_accepts_the_rest(lesson, shot):
     tab_to(teacher, "Open the queue")
     press("Enter")
     expect(frame.locator("[data-section=ear]")).to_contain_text("asked you to listen")
-    shot("queue", teacher)
     tab_to(teacher, "Start listening")
     press("Enter")
     frame.locator("[data-review][data-ready]").wait_for()
@@ -58,7 +57,6 @@ def test_a_teacher_reviews_by_keyboard_alone_and_accepts_the_rest(lesson, shot):
     seconds = lesson.browser.say(speak("Well done."))
     press("v")
     expect(teacher.button).to_have_attribute("data-state", "recording")
-    shot("recording", teacher, False)
     teacher.page.wait_for_timeout(seconds * 1000)
     press("v")
     expect(frame.locator("[data-changing=history]")).to_contain_text("Spoke a comment")
@@ -69,7 +67,6 @@ def test_a_teacher_reviews_by_keyboard_alone_and_accepts_the_rest(lesson, shot):
     press("n")
     expect(frame.locator("#trouble")).to_contain_text("not saved yet")
     tab_to(teacher, "Sign out")
-    shot("take", teacher)
     press("m")
     teacher.page.keyboard.type("64")
     press("Enter")
@@ -83,7 +80,6 @@ def test_a_teacher_reviews_by_keyboard_alone_and_accepts_the_rest(lesson, shot):
     press("Enter")
     expect(frame.locator("[data-outcome]")).to_contain_text("You accepted 1 mark.")
     expect(frame.locator("[data-empty]")).to_be_visible()
-    shot("accepted", teacher)
 
     student.page.bring_to_front()
     student.reload()
@@ -91,7 +87,6 @@ def test_a_teacher_reviews_by_keyboard_alone_and_accepts_the_rest(lesson, shot):
     expect(student.sheet.locator("[data-mark]")).to_have_text("64 out of 100")
     expect(student.sheet.locator("[data-comments]")).to_contain_text(COMMENT)
     expect(student.sheet.locator("[data-word='2']")).to_have_class("word mispronounced judged")
-    shot("student", student)
     with student.page.expect_response("**/comments/*/audio") as played:
         student.press("Hear the comment")
     assert played.value.ok

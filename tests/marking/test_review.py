@@ -83,7 +83,7 @@ def test_two_teachers_at_once_lose_nothing(desk):
     page = desk.student.read("tasks")
     assert [review.mark for review in Review.objects.all()] == [60, 75]
     assert all(said in page for said in ("Slow down.", "Lovely tune.", "From <bdi>Omar"))
-    assert re.findall(r"word (\w+) judged", page) == ["weak", "omitted"]
+    assert re.findall(r'word (\w+) judged" data-word', page) == ["weak", "omitted"]
 
 
 def test_she_cannot_keep_a_mark_that_she_has_not_seen(desk):

@@ -26,7 +26,7 @@ class OutcomeForm(forms.Form):
 
 class ReviewForm(PageForm):
     mark = forms.FloatField(
-        label=_("Your mark, from 0 to 100"),
+        label=_("Your mark, 0–100"),
         required=False,
         min_value=0,
         max_value=100,

@@ -80,6 +80,9 @@ export function mount(root, leaving) {
   onActions(root, { judge: (button) => judge(button.dataset.verdict), withdraw });
   useKeys.checked = recall("keys") ?? true;
   useKeys.addEventListener("change", () => remember("keys", useKeys.checked));
+  const list = useKeys.closest("details");
+  list.open = recall("keys shown") ?? true;
+  list.addEventListener("toggle", () => remember("keys shown", list.open));
   guardUnsaved(root, form, speaking);
   root.dataset.ready = "";
 }

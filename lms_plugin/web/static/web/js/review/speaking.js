@@ -39,6 +39,7 @@ export function mountSpeaking(root, leaving) {
   async function toggle() {
     if (controls.active) return controls.recorder.stop();
     if (sending) return;
+    panel.scrollIntoView({ block: "nearest" });
     const recording = await controls.record({ maxSeconds: panel.dataset.maxSeconds });
     render();
     if (!recording || leaving.aborted) return;
