@@ -89,7 +89,7 @@ def _apply(
     seats = Seat.objects.filter(membership__course=context.course_id)
     for seat in seats.exclude(launched_at=None).select_related("membership__person"):
         person_id = seat.membership.person_id
-        if _launch_outranks(seat, listed.get(person_id), registration.family, began):
+        if _launch_outranks(seat, listed.get(person_id), context, began):
             roles[person_id] = Role(seat.membership.role)
     follow_class_list(course=context.course, roles=roles)
 
@@ -109,7 +109,7 @@ def _apply(
     )
 
 
-def _launch_outranks(seat: Seat, listed_as: Role | None, family: str, began: datetime) -> bool:
+def _launch_outranks(seat: Seat, listed_as: Role | None, context: Context, began: datetime) -> bool:
     """Whether she keeps her place and the role that she came with, whatever the list says."""
     assert seat.launched_at
     membership = seat.membership
@@ -124,7 +124,9 @@ def _launch_outranks(seat: Seat, listed_as: Role | None, family: str, began: dat
             and not seat.listed_as
             and (membership.is_teacher or membership.person.is_test)
         )
-    if family == Family.CANVAS or seat.listed_as not in ("", listed_as):
+    came_since = context.roster_read_at is None or seat.launched_at > context.roster_read_at
+    changed = seat.listed_as not in ("", listed_as) and not came_since
+    if changed or context.deployment.registration.family == Family.CANVAS:
         return False
     # Moodle lists a non-editing teacher as a learner, and a teacher who has switched her role to
     # try the student's page as a teacher. Only a change in its list is news.

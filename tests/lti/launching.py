@@ -15,9 +15,12 @@ def _key(name):
 
 
 class HeldLaunch:
-    def __init__(self, lms, username="mei", activity=UNIT, visitor=None):
+    def __init__(self, lms, username="mei", activity=UNIT, visitor=None, course=None, review=None):
+        """`review` is the username of a student in the gradebook."""
         self.lms, self.visitor = lms, visitor or lms.visitor(username)
-        self.fields = self.visitor.authorize(activity).fields
+        if course:
+            self.visitor.course_url = lms.site.address_of("course", course.pk)
+        self.fields = self.visitor.authorize(activity, review).fields
         self.claims = jwt.decode(self.fields["id_token"], options={"verify_signature": False})
 
     def change(self, changes=(), key="lms", key_id=None, algorithm="RS256"):

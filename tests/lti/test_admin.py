@@ -50,6 +50,15 @@ def test_an_unsafe_or_unfinished_registration_is_not_saved(admin_client, form, c
     assert not Registration.objects.exists()
 
 
+def test_a_canvas_registration_may_accept_any_deployment_in_place_of_listing_one(
+    admin_client, form
+):
+    change = {"deployments-0-lms_id": "", "any_deployment": "on", "family": "canvas"}
+    assert admin_client.post(ADD, form | change).status_code == 302
+    page = admin_client.get(f"/admin/lti/registration/{Registration.objects.get().pk}/change/")
+    assert "oracy_due=$ResourceLink.submission.endDateTime" in page.text
+
+
 def test_a_registration_cannot_move_to_another_school(admin_client, form):
     admin_client.post(ADD, form)
     change = f"/admin/lti/registration/{Registration.objects.get().pk}/change/"

@@ -1,21 +1,37 @@
 """The launch in Chromium, with third-party cookies blocked and other storage taken away."""
 
+from urllib.parse import parse_qs
+
 import pytest
 from playwright.sync_api import expect
 
+from lms_plugin.lti import registering
+from lms_plugin.lti.models import Invitation
+from lms_plugin.lti.state import State
 from tests.browser.driver import chromium
 from tests.lti.launching import HeldLaunch
-from tests.sandbox.served import UNIT
+from tests.sandbox.served import UNIT, canvas
 
 NO_STORAGE = """Object.defineProperty(window, "sessionStorage", {
     get() { throw new DOMException("Denied", "SecurityError"); },
 });"""
 NO_COOKIES = 'Object.defineProperty(document, "cookie", { get: () => "" });'
+ANSWERING = """<iframe></iframe><script>
+addEventListener("message", ({ data, source, origin }) => {
+  const reply = { ...data, subject: "lti.get_data.response", value: "kept" };
+  const spoiled = {
+    "other id": { message_id: "other" },
+    "other subject": { subject: "lti.put_data.response" },
+    error: { error: { code: "storage_exhaustion", message: "Full." } },
+  };
+  if (data.key !== "silent") source.postMessage({ ...reply, ...spoiled[data.key] }, origin);
+});
+</script>"""
 
 
 @pytest.fixture
 def context(lms, tmp_path):
-    with chromium(tmp_path) as browser:
+    with chromium(tmp_path, screen={"width": 1280, "height": 1000}) as browser:
         yield browser.context
 
 
@@ -43,12 +59,8 @@ def test_moodle_frame_launches_in_one_post_on_the_partitioned_cookie(lms, contex
     assert len(posts) == 1
 
 
-def test_a_cookie_dropped_on_the_way_is_made_up_for_by_storage(lms, context):
-    def drop_cookie(route):
-        context.clear_cookies(domain="127.0.0.1")
-        route.continue_()
-
-    context.route("**/lti/authorize*", drop_cookie)
+def test_a_cookie_dropped_on_the_way_to_moodle_is_made_up_for_by_storage(lms, context):
+    drop_cookies_on_the_way(context)
     posts = launch_posts(context)
     expect_her_page(open_activity(lms, context))
     assert ["marker_found" in post for post in posts] == [False, True]
@@ -71,6 +83,76 @@ def test_a_browser_that_keeps_nothing_anywhere_is_told_why(lms, context):
     with context.expect_page() as new_tab:
         frame.get_by_role("button").click()
     expect(new_tab.value.get_by_role("alert")).to_contain_text("blocks cookies")
+
+
+def drop_cookies_on_the_way(context):
+    def drop(route):
+        context.clear_cookies(domain="127.0.0.1")
+        route.continue_()
+
+    context.route("**/lti/authorize*", drop)
+
+
+@canvas
+def test_canvas_platform_storage_launches_a_frame_that_keeps_nothing(lms, context):
+    context.add_init_script(f"if (location.pathname.startsWith('/lti/')) {{ {NO_STORAGE} }}")
+    context.add_init_script(
+        "window.heard = []; addEventListener('message', (event) => heard.push(event.data));"
+    )
+    drop_cookies_on_the_way(context)
+    posts = launch_posts(context)
+    expect_her_page(open_activity(lms, context))
+
+    page, state = context.pages[-1], parse_qs(posts[0])["state"][0]
+    heard = {m["message_id"]: m for m in page.frame("post_message_forwarding").evaluate("heard")}
+    put, get, delete = heard.values()
+    assert [m["subject"] for m in (put, get)] == ["lti.put_data", "lti.get_data"]
+    assert (put["value"], delete["value"]) == (state, None)
+    assert put["key"] == get["key"] == delete["key"]
+    assert State.read(state.removeprefix("state-")).nonce in put["key"]
+    # It has asked for Canvas's capabilities, and then for a taller frame.
+    expect(page.locator("#tool")).to_have_css("min-height", "750px")
+
+
+@canvas
+def test_canvas_storage_reply_counts_only_from_its_origin_with_our_id(lms, context):
+    page = context.new_page()
+    page.route("**/answering", lambda r: r.fulfill(content_type="text/html", body=ANSWERING))
+    page.goto(f"{lms.lms_url}/answering")
+    page.evaluate(
+        "(url) => { document.querySelector('iframe').src = url }", f"{lms.tool_url}/lti/keys/"
+    )
+    page.frame_locator("iframe").get_by_text("RS256").wait_for()
+
+    cases = [[key, lms.lms_url] for key in ("good", "other id", "other subject", "error", "silent")]
+    answers = page.frames[1].evaluate(
+        """async (cases) => {
+            const { ask } = await import("/static/lti/storage.js");
+            const get = ([key, storageOrigin]) =>
+                ask({ storageTarget: "_parent", storageOrigin }, "lti.get_data", { key });
+            crypto.getRandomValues = () => ["known"];
+            const forged = get(["silent", cases[0][1]]);
+            postMessage({ subject: "lti.get_data.response", message_id: "known", value: "x" });
+            delete crypto.getRandomValues;
+            const replies = await Promise.all([...cases.map(get), forged]);
+            return replies.map((reply) => reply?.value ?? null);
+        }""",
+        cases,
+    )
+    assert answers == ["kept", None, None, None, None, None]
+
+
+def test_moodle_closes_the_registration_frame_and_shows_the_tool_as_pending(lms, link, context):
+    page = context.new_page()
+    page.goto(f"{lms.url}tools/")
+    page.get_by_label("Tool URL").fill(link)
+    page.get_by_role("button", name="Add LTI Advantage").click()
+    expect(page.locator(".tool .badge")).to_have_text("Pending")
+
+
+@pytest.fixture
+def link(lms):
+    return registering.link_for(Invitation.objects.create(school=lms.school, name="Again"))
 
 
 @pytest.fixture

@@ -1,3 +1,4 @@
+import re
 import time
 
 import jwt
@@ -13,7 +14,7 @@ from speaking.models import Assignment, School
 from speaking.services.assignments import set_tasks
 from speaking.services.units import specs_of
 from tests.lti.launching import HeldLaunch
-from tests.sandbox.served import TEXTS
+from tests.sandbox.served import TEXTS, both, canvas
 from tests.sandbox.visitor import Page
 from tests.web.school import Tab, scored
 
@@ -66,8 +67,12 @@ def copied(lms, slug, course, history="", user="teacher"):
     return launch.change(new_ids | {LTI + "custom": custom}).enter()
 
 
-@pytest.mark.parametrize(("purpose", "columns"), [("graded", 1), ("exam", 1), ("practice", 0)])
-def test_moodle_gets_an_activity_with_a_column_if_it_is_graded(lms, purpose, columns):
+@pytest.mark.parametrize(
+    ("lms", "purpose", "columns"),
+    [("moodle", "graded", 1), ("canvas", "exam", 1), ("moodle", "practice", 0)],
+    indirect=["lms"],
+)
+def test_moodle_and_canvas_get_an_activity_with_a_column_if_it_is_graded(lms, purpose, columns):
     slug = Picker(lms).add(purpose=purpose, attempts_per_task=2)
 
     assignment = HeldLaunch(lms, "mei", slug).enter().assignment
@@ -76,6 +81,24 @@ def test_moodle_gets_an_activity_with_a_column_if_it_is_graded(lms, purpose, col
     assert Activity.objects.get(slug=slug).columns.count() == columns
 
 
+@both
+def test_moodle_and_canvas_get_a_backdated_reply_with_every_claim_and_take_it_once(lms):
+    picker = Picker(lms)
+    page = picker.choose()
+
+    claims = claims_of(page)
+    assert (claims["iss"], claims["aud"]) == (lms.tool.client_id, lms.site.issuer)
+    assert 30 < time.time() - claims["iat"] < 300 and claims["exp"] > time.time()
+    assert claims["nonce"] != claims_of(Picker(lms).choose())["nonce"]
+    [item] = claims[DEEP_LINKING + "content_items"]
+    assert (item["type"], item["url"]) == ("ltiResourceLink", lms.tool.launch_url)
+    assert item["lineItem"] == {"scoreMaximum": 100, "label": "Week 1", "submissionReview": {}}
+    assert all(re.fullmatch(r"[a-z_]+=[^=\n]+", f"{k}={v}") for k, v in item["custom"].items())
+    # The sandbox checks the signature, the version, the deployment and the data.
+    assert [picker.visitor.submit(page).response.status_code for _ in range(2)] == [200, 400]
+
+
+@canvas
 def test_canvas_gets_a_fresh_reply_that_echoes_its_data_and_everything_is_escaped(lms):
     return_url = f'{lms.lms_url}/back?a=1&b="><script>'
     picker = Picker(lms, deep_link_return_url=return_url, data=" <b>\n", accept_lineitem=False)
@@ -160,10 +183,11 @@ def test_moodle_selecting_content_again_changes_the_activity_and_keeps_its_takes
     assert assignment.grades.get().value == 40
 
 
-def test_another_school_gets_nothing_from_our_id(lms):
+@pytest.mark.parametrize("same_school", [True, False])
+def test_another_moodle_gets_nothing_from_our_id(lms, same_school):
     slug = Picker(lms).add()
     lms.tool.client_id = "second"
     lms.tool.save()
-    register(School.objects.create(name="Other"), lms.site, lms.tool)
+    register(lms.school if same_school else School.objects.create(name="Other"), lms.site, lms.tool)
 
     assert texts_of(HeldLaunch(lms, "mei", slug).enter()) == []

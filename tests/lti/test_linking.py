@@ -1,14 +1,17 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.urls import reverse
 
 from lms_plugin.lti.claims import LTI, MEMBERSHIP
-from lms_plugin.sandbox.models import Activity, Tool
+from lms_plugin.lti.models import Registration
+from lms_plugin.sandbox.models import Activity, Tool, User
 from lms_plugin.sandbox.seed import OWN_TEXT, register
 from speaking.models import Assignment, Course, Person, School
 from speaking.services.assignments import set_tasks
 from tests.lti.launching import HeldLaunch
-from tests.sandbox.served import TEXTS, UNIT
+from tests.sandbox.served import TEXTS, UNIT, Served, canvas
+from tests.web.school import Tab, scored
 
 SCHOOL_ROLE = "http://purl.imsglobal.org/vocab/lis/v2/institution/person#"
 CANVAS_USER = "http://purl.imsglobal.org/vocab/lis/v2/system/person#User"
@@ -104,7 +107,7 @@ def test_moodle_course_copy_gets_the_same_tasks_in_an_assignment_of_its_own(lms)
 
 
 @pytest.mark.parametrize("same_school", [True, False])
-def test_two_registrations_never_share_people_courses_or_work(lms, same_school):
+def test_two_moodle_registrations_never_share_people_courses_or_work(lms, same_school):
     first = HeldLaunch(lms).enter()
     school = lms.school if same_school else School.objects.create(name="Other")
     # The same issuer, and the same ids for the user, course, link and deployment.
@@ -119,3 +122,55 @@ def test_two_registrations_never_share_people_courses_or_work(lms, same_school):
     assert second.assignment != first.assignment
     assert second.membership.school == second.membership.person.school == school
     assert texts_of(second) == (TEXTS if same_school else [])
+
+
+def test_moodle_and_canvas_in_one_school_never_see_each_others_people_or_work(lms):
+    other = Served(lms.tool_url, lms.lms_url, "canvas", lms.school)
+    lms.share_roster()
+    other.share_roster()
+    mei = HeldLaunch(lms).enter()
+    take = Tab(mei.membership, mei.assignment).hand_in(scored(80))
+
+    ours, theirs = (HeldLaunch(one, "teacher").enter() for one in (lms, other))
+
+    people = [{m.person for m in v.membership.course.memberships.all()} for v in (ours, theirs)]
+    assert [len(each) for each in people] == [5, 5] and not people[0] & people[1]
+    for visit, status in ((ours, 200), (theirs, 404)):
+        tab = Tab(visit.membership, visit.assignment)
+        assert tab.get(reverse("web:take", args=[take.pk])).status_code == status
+        assert tab.get(reverse("web:student", args=[take.student_id])).status_code == status
+
+
+@canvas
+def test_canvas_teacher_elsewhere_in_the_school_is_a_student_here(lms):
+    elsewhere = lms.site.courses.create(label="OTHER", title="Other")
+    elsewhere.enrolments.create(user=User.objects.get(username="mei"), role="teacher")
+    launch = HeldLaunch(lms)
+    assert {SCHOOL_ROLE + "Instructor", CANVAS_USER} <= set(launch.claims[LTI + "roles"])
+    assert not launch.enter().membership.is_teacher
+
+
+@canvas
+def test_canvas_that_installs_us_again_keeps_its_course_and_work(lms):
+    first = HeldLaunch(lms).enter()
+    again = HeldLaunch(lms).change({LTI + "deployment_id": "99:new"})
+    assert "99:new" in again.refusal()
+
+    Registration.objects.update(any_deployment=True)
+    second = again.enter()
+    assert (second.membership, second.assignment) == (first.membership, first.assignment)
+
+
+def test_moodle_ids_written_as_numbers_name_the_same_course_and_link(lms):
+    first, launch = HeldLaunch(lms).enter(), HeldLaunch(lms)
+    numbers = {
+        name: {"id": int(launch.claims[name]["id"])}
+        for name in (LTI + "context", LTI + "resource_link")
+    }
+    assert launch.change(numbers).enter().assignment == first.assignment
+
+
+def test_a_launch_says_which_kind_of_lms_a_registration_is(lms):
+    Registration.objects.update(family="")
+    HeldLaunch(lms).enter()
+    assert Registration.objects.get().family == "moodle"

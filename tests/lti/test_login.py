@@ -7,7 +7,7 @@ from lms_plugin.lti import addresses
 from lms_plugin.lti.claims import LTI
 from lms_plugin.lti.models import Registration
 from tests.lti.launching import HeldLaunch
-from tests.sandbox.served import UNIT
+from tests.sandbox.served import UNIT, both, canvas
 from tests.sandbox.visitor import Page
 
 
@@ -22,6 +22,36 @@ def request_to_lms(page):
 def test_moodle_frame_gets_a_partitioned_cookie(lms):
     attributes = log_in(lms).response.headers["Set-Cookie"].split("; ")
     assert {"Secure", "SameSite=None", "Partitioned"} <= set(attributes)
+
+
+@both
+def test_moodle_and_canvas_logins_are_answered_across_sites_with_every_parameter(lms):
+    sent = lms.visitor().begin(UNIT).fields
+    page = Page(requests.post(lms.tool.login_url, sent))
+    address, asked = page.one("form")["data-next"], request_to_lms(page)
+
+    assert address.startswith(f"{lms.url}lti/authorize?")
+    assert urlsplit(address).hostname != urlsplit(lms.tool.login_url).hostname
+    assert asked.pop("state") == page.one("form")["data-state"]
+    assert len(asked.pop("nonce")) == 32
+    assert asked == {
+        "scope": "openid",
+        "response_type": "id_token",
+        "response_mode": "form_post",
+        "prompt": "none",
+        "client_id": lms.tool.client_id,
+        "redirect_uri": lms.tool.launch_url,
+        "login_hint": sent["login_hint"],
+        "lti_message_hint": sent["lti_message_hint"],
+    }
+
+
+@both
+def test_canvas_offers_platform_storage_and_moodle_does_not(lms):
+    form = log_in(lms).one("form")
+    offered = "post_message_forwarding" if lms.family == "canvas" else ""
+    assert (form["data-storage-target"], form["data-storage-origin"]) == (offered, lms.lms_url)
+    assert lms.visitor().authorize(UNIT).fields.get("lti_storage_target", "") == offered
 
 
 def test_the_target_link_is_never_followed(lms):
@@ -60,6 +90,7 @@ def test_a_login_that_names_no_registration_is_refused(lms, change, status):
     assert log_in(lms, **change).response.status_code == status
 
 
+@canvas
 def test_canvas_shared_issuer_needs_the_client_id(lms):
     assert request_to_lms(log_in(lms, client_id=None))["client_id"] == lms.tool.client_id
     Registration.objects.create(school=lms.school, issuer=lms.site.issuer, client_id="other")
@@ -67,7 +98,7 @@ def test_canvas_shared_issuer_needs_the_client_id(lms):
     assert request_to_lms(log_in(lms))["client_id"] == lms.tool.client_id
 
 
-def test_two_tabs_launching_at_once_do_not_collide(lms):
+def test_two_moodle_tabs_launching_at_once_do_not_collide(lms):
     mei = lms.visitor()
     first = HeldLaunch(lms, visitor=mei)
     second = HeldLaunch(lms, visitor=mei, activity="own-text")

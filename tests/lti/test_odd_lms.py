@@ -1,10 +1,6 @@
 """Answers that the sandbox never gives, from a small server that says what it is told to."""
 
 import json
-import threading
-from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import urlsplit
 
 import pytest
 
@@ -12,53 +8,19 @@ from lms_plugin.lti import http
 from lms_plugin.lti.adapter import Connector
 from lms_plugin.lti.models import Registration, ResourceLink
 from speaking.models import Delivery, Grade
+from tests.lti.scripted import Answer
 from tests.lti.test_gradebook import earn, send
 
 
-@dataclass
-class Answer:
-    status: int = 200
-    body: object = ""
-    headers: tuple = ()
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        self.server.requests.append((self.path, body))
-        answer = self.server.answers.get(urlsplit(self.path).path, Answer(404))
-        if answer is None:
-            self.server.closing.wait()
-            return
-        self.send_response(answer.status)
-        for header in answer.headers:
-            self.send_header(*header)
-        self.end_headers()
-        text = answer.body if isinstance(answer.body, str) else json.dumps(answer.body)
-        self.wfile.write(text.encode())
-
-    do_POST = do_GET
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
-def odd(lms):
+def odd(lms, scripted):
     """Mei has a grade due, and her LMS's services have moved to this server."""
     earn(lms, 80)
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        server.answers = {"/token": Answer(body={"access_token": "t", "expires_in": 3600})}
-        server.requests, server.closing = [], threading.Event()
-        Registration.objects.update(token_url=f"{server.url}/token")
-        ResourceLink.objects.update(
-            line_item_url=f"{server.url}/item?a=1", line_items_url=f"{server.url}/items"
-        )
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield server
-        server.closing.set()
-        server.shutdown()
+    Registration.objects.update(token_url=f"{scripted.url}/token")
+    ResourceLink.objects.update(
+        line_item_url=f"{scripted.url}/item?a=1", line_items_url=f"{scripted.url}/items"
+    )
+    return scripted
 
 
 def test_a_score_has_every_field_and_its_suffix_goes_before_the_query(lms, odd):
@@ -103,7 +65,7 @@ def test_an_lms_error_is_told_in_our_own_words(odd, path, answer, delivery, erro
 
 
 @pytest.mark.parametrize("path", ["/token", "/item/scores"])
-def test_a_silent_lms_does_not_hold_the_worker(odd, monkeypatch, path):
+def test_a_silent_moodle_or_canvas_does_not_hold_the_worker(odd, monkeypatch, path):
     monkeypatch.setattr(http, "TIMEOUT_S", 0.3)
     odd.answers[path] = None
     assert send().error == "The LMS did not answer."
@@ -122,7 +84,7 @@ def test_the_column_is_found_on_a_later_page_and_another_activitys_is_passed_ove
     assert send().delivery == Delivery.SENT
 
 
-def test_an_access_token_is_kept_for_one_issuer_client_and_set_of_scopes(odd):
+def test_a_moodle_or_canvas_access_token_is_kept_for_one_issuer_client_and_set_of_scopes(odd):
     def fetches(scopes, **changes):
         registration, before = Registration.objects.get(), len(odd.requests)
         vars(registration).update(changes)

@@ -15,7 +15,7 @@ from lms_plugin.sandbox.models import Site
 from lms_plugin.web.models import Visit
 from speaking.models import Person
 from tests.lti.launching import HeldLaunch
-from tests.sandbox.served import UNIT, private_key
+from tests.sandbox.served import UNIT, canvas, private_key
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ SPOILED = {
 
 
 @pytest.mark.parametrize(("changes", "detail"), SPOILED.values(), ids=SPOILED)
-def test_a_launch_with_a_spoiled_claim_is_refused(launch, changes, detail):
+def test_a_moodle_launch_with_a_spoiled_or_missing_claim_is_refused(launch, changes, detail):
     assert detail in launch.change(changes).refusal()
     assert not Person.objects.exists()
     launch.change().enter()
@@ -98,9 +98,10 @@ def test_moodle_short_tokens_get_a_minute_of_leeway_and_no_more(lms, launch):
     launch.change({"exp": int(time.time()) - 5, "iat": int(time.time()) + 59}).enter()
 
 
-def test_one_audience_among_several_needs_to_be_the_authorised_party(lms, launch):
+@canvas
+def test_canvas_audience_among_several_needs_to_be_the_authorised_party(lms, launch):
     ours = lms.tool.client_id
-    assert "another client" in launch.change({"aud": [ours, "other"]}).refusal()
+    assert "another client" in launch.change({"aud": [ours, "other"], "azp": None}).refusal()
     launch.change({"aud": ["other", ours], "azp": ours}).enter()
 
 
@@ -112,14 +113,14 @@ def test_a_launch_for_another_registered_client_is_refused(lms, launch):
     assert "Audience" in launch.change({"aud": "other"}).refusal()
 
 
-def test_a_replayed_launch_is_refused_even_with_its_cookie(launch):
+def test_a_replayed_moodle_launch_is_refused_even_with_its_cookie(launch):
     cookies = launch.visitor.http.cookies.copy()
     launch.enter()
     launch.visitor.http.cookies = cookies
     assert "has been used" in launch.refusal()
 
 
-def test_of_a_launch_posted_many_times_at_once_one_is_accepted(lms, launch):
+def test_of_a_moodle_launch_posted_many_times_at_once_one_is_accepted(lms, launch):
     def post(_):
         cookies = launch.visitor.http.cookies.get_dict()
         url = lms.tool.launch_url
@@ -178,7 +179,7 @@ def test_an_lms_whose_keys_cannot_be_read_is_named_as_the_cause(lms, launch):
         assert launch.refusal() == f"No key set could be read from {url}."
 
 
-def test_a_new_key_at_the_lms_is_fetched(lms, launch):
+def test_a_new_key_at_moodle_is_fetched(lms, launch):
     launch.enter()
     Site.objects.update(private_key=private_key("next"), key_id="next")
     time.sleep(keys.REFETCH_PAUSE_S)

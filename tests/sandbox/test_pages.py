@@ -19,6 +19,25 @@ def test_the_frame_lets_the_tools_site_use_the_microphone(lms):
     assert f"microphone {lms.tool_url};" in frame["allow"]
 
 
+def test_moodle_gives_the_picker_no_microphone(lms):
+    teacher = lms.visitor("teacher")
+    assert "allow" not in teacher.get(f"{teacher.course_url}add/").one("iframe")
+
+
+def test_a_teacher_suspends_groups_and_adds_students(lms):
+    teacher = lms.visitor("teacher")
+    page = teacher.get(f"{teacher.course_url}people/")
+    changes = {"role-mei": "student", "active-mei": "on", "groups-mei": "Red, Blue,"}
+    teacher.post(
+        page.response.url, page.fields | changes | {"role-omar": "student", "new": "Li Na"}
+    )
+
+    enrolled = {row.user.username: row for row in lms.course.enrolments.filter(active=True)}
+    assert set(enrolled) == {"mei", "sofia", "kenji", "teacher", "li-na"}
+    assert {str(group) for group in enrolled["mei"].groups.all()} == {"Red", "Blue"}
+    assert lms.visitor().get(page.response.url).response.status_code == 403
+
+
 def test_a_stranger_is_sent_to_the_front_page(lms):
     assert requests.get(lms.visitor().course_url + "gradebook/").url == lms.url
 

@@ -59,18 +59,18 @@ class Visitor:
     def submit(self, page, **options):
         return self.post(page.address(page.one("form")["action"]), page.fields, **options)
 
-    def begin(self, activity):
+    def begin(self, activity, review=None):
         """The sandbox's page that posts the login to the tool. None adds an activity."""
         path = f"activities/{activity}/launch/" if activity else "add/select/"
-        return self.get(self.course_url + path)
+        return self.get(self.course_url + path + (f"?review={review}" if review else ""))
 
-    def log_in(self, activity):
+    def log_in(self, activity, review=None):
         """The address at the LMS that the tool's login sends her to."""
-        return self.submit(self.begin(activity)).one("form")["data-next"]
+        return self.submit(self.begin(activity, review)).one("form")["data-next"]
 
-    def authorize(self, activity):
+    def authorize(self, activity, review=None):
         """The sandbox's page that posts the launch to the tool."""
-        return self.get(self.log_in(activity))
+        return self.get(self.log_in(activity, review))
 
     def launch(self, activity):
         """The tool's answer to the launch, not followed."""
