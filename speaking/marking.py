@@ -35,9 +35,8 @@ def queue(
     students = Membership.objects.filter(course=course_id, role=Role.STUDENT, active=True)
     if group:
         students = students.filter(groups=group)
-    assignments = Assignment.objects.filter(course=course_id)
-    where = Q(assignment=assignment) if assignment else Q(assignment__in=assignments)
-    return QueueEntry.objects.filter(where, student__in=students.values("person"))
+    entries = QueueEntry.objects.filter(course=course_id, student__in=students.values("person"))
+    return entries.filter(assignment=assignment) if assignment else entries
 
 
 def count(entries: QuerySet[QueueEntry]) -> Counts:

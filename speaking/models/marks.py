@@ -106,8 +106,10 @@ class QueueEntry(models.Model):
     submission = models.OneToOneField(
         Submission, models.CASCADE, primary_key=True, related_name="queue_entry"
     )
+    # With indexes of their own, SQLite would prefer those to the one below, and then sort.
+    course = models.ForeignKey(Course, models.CASCADE, related_name="+", db_index=False)
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="+", db_index=False)
-    student = models.ForeignKey(Person, models.CASCADE, related_name="+")
+    student = models.ForeignKey(Person, models.CASCADE, related_name="+", db_index=False)
     evaluation = models.ForeignKey(Evaluation, models.CASCADE, null=True, related_name="+")
     why = models.PositiveSmallIntegerField(choices=Why.choices)
     doubt = models.FloatField()
@@ -115,7 +117,16 @@ class QueueEntry(models.Model):
 
     class Meta:
         ordering = ["why", "-doubt", "submission_id"]
-        indexes = [models.Index(fields=["assignment", "why", "-doubt"], name="marking_queue")]
+        indexes = [
+            # The queue's order, and then all else that its page reads.
+            models.Index(
+                fields=[
+                    *("course", "why", "-doubt", "submission"),
+                    *("assignment", "student", "evaluation", "mark_waits"),
+                ],
+                name="marking_queue",
+            )
+        ]
         verbose_name_plural = _("queue entries")
 
     def __str__(self) -> str:

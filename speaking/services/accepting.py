@@ -29,7 +29,7 @@ def accept_marks(*, teacher: Membership, evaluation_ids: Collection[int]) -> Acc
     _lock_course(teacher)
     shown = set(evaluation_ids)
     acceptable = QueueEntry.objects.filter(
-        assignment__course=teacher.course_id, why__gte=Why.DOUBTFUL
+        course=teacher.course_id, why__gte=Why.DOUBTFUL
     ).order_by()
     rows = acceptable.values_list("evaluation", "pk", "assignment", "student", "mark_waits")
     takes, evaluations, released, regraded = [], [], [], []

@@ -7,7 +7,6 @@ from datetime import datetime
 from itertools import islice
 
 from django.db import transaction
-from django.db.models import Q
 
 from speaking.models import (
     Assignment,
@@ -111,13 +110,14 @@ def sort_takes(assignment: Assignment, student_id: int | None = None) -> None:
         Event(school_id=assignment.school_id, submission_id=pk, kind=Event.Kind.RELEASED)
         for pk in freed
     )
-    whose = Q(student=student_id) if student_id else Q()
-    entries = QueueEntry.objects.filter(whose, assignment=assignment).order_by()
-    stored = set(entries.values_list(*_ENTRY))
+    place = {"course_id": assignment.course_id, "assignment_id": assignment.pk}
+    hers = Submission.objects.filter(attempt__in=assignment.attempts.filter(student=student_id))
+    entries = QueueEntry.objects.filter(**{"submission__in": hers} if student_id else place)
+    stored = set(entries.order_by().values_list(*_ENTRY))
     for some in in_batches([row[0] for row in stored - wanted]):
         QueueEntry.objects.filter(pk__in=some).delete()
     QueueEntry.objects.bulk_create(
-        QueueEntry(assignment_id=assignment.pk, **dict(zip(_ENTRY, row, strict=True)))
+        QueueEntry(**place, **dict(zip(_ENTRY, row, strict=True)))
         for row in wanted - stored
     )
 

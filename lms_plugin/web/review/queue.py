@@ -107,13 +107,15 @@ def undo(request: HttpRequest, viewer: Viewer, acceptance_id: int) -> HttpRespon
 
 def _section(name: str, entries: QuerySet[QueueEntry], number: str | None) -> Section:
     """`number` is that of the page where she looks at this section alone."""
-    # One reading gives the rows, the count and what the button accepts, so the three agree.
-    rows = list(entries.values_list("pk", "evaluation", "mark_waits"))
     per_page = FIRST_ROWS if number is None else ROWS
-    ids = Paginator([row[0] for row in rows], per_page).get_page(number)
+    pages = Paginator(entries.values_list("pk", flat=True), per_page)
     if name == "ear":
-        return Section(name, ids)
-    return Section(name, ids, _packed(row[1] for row in rows), sum(row[2] for row in rows))
+        return Section(name, pages.get_page(number))
+    # These are read before the rows, so that the button accepts nothing newer than the list.
+    shown = list(entries.values_list("evaluation", flat=True))
+    pages.count = len(shown)
+    waiting = entries.filter(mark_waits=True).count()
+    return Section(name, pages.get_page(number), _packed(shown), waiting)
 
 
 def _packed(ids: Iterable[int]) -> str:
