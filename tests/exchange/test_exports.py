@@ -37,6 +37,7 @@ AWKWARD = st.sampled_from(
 TEXT = st.tuples(AWKWARD, st.text(STORABLE, max_size=8), AWKWARD).map("Hi".join)
 SENTENCE = st.tuples(AWKWARD, AWKWARD, AWKWARD).map("I am".join)
 ANSWERS = st.lists(SENTENCE, min_size=1, max_size=3)
+WEIGHTS = st.just({"content": 2, "fluency": 0.5})
 PICTURE = {"id": "a/../b", "kind": "picture", "alt": "A  cat."}
 TASK = st.builds(
     dict.__or__,
@@ -45,7 +46,12 @@ TASK = st.builds(
     | st.builds(question, TEXT, SENTENCE, match=st.just("meaning"), pattern=st.just("a|b"))
     | st.builds(blank, SENTENCE.map("{} [is|was]".format))
     | st.builds(blank, st.just("He [is]."), answers=ANSWERS)
-    | ANSWERS.map(lambda answers: order(*answers)),
+    | ANSWERS.map(lambda answers: order(*answers))
+    | st.fixed_dictionaries(
+        {"kind": st.just("open_answer"), "source": TEXT},
+        optional={"key_points": ANSWERS, "one_play": st.just(True), "weights": WEIGHTS},
+    )
+    | st.just({"kind": "role_play", "scenario": "hotel"}),
     st.fixed_dictionaries(
         {}, optional={"track": st.just("hard"), "prompt": TEXT, "media": st.just(PICTURE)}
     ),

@@ -206,3 +206,36 @@ def test_a_long_list_becomes_even_parts_in_order():
     assert shape([first, second]) == [("My unit (1/2)", "", 51), ("My unit (2/2)", "", 51)]
     assert first.tasks + second.tasks == list(map(reading, texts))
     assert "became 2 units" in first.notes[0]
+
+
+RETELL = {
+    "kind": "open_answer",
+    "prompt": "Retell it.",
+    "source": "Tom ran. He was late.",
+    "key_points": ["Tom ran.", "He was late."],
+}
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "Prompt,Story,Key point 1,Key point 2\nRetell it.,Tom ran. He was late.,Tom ran.,He was late.",
+        'Question,Text,Main ideas\nRetell it.,Tom ran. He was late.,"- Tom ran.\n- He was late."',
+        "Kind,Prompt,Text,Answer\nRetelling,Retell it.,Tom ran. He was late.,Tom ran.; He was late.",
+    ],
+)
+def test_an_open_answer_is_read_from_its_own_columns_or_the_usual_ones(sheet):
+    assert tasks_of(sheet) == [RETELL]
+
+
+def test_a_role_play_names_its_scenario():
+    assert tasks_of("Kind,Scenario\nRole-play,Hotel") == [
+        {"kind": "role_play", "scenario": "hotel"}
+    ]
+
+
+def test_the_source_of_a_closed_task_is_left_out_with_a_note():
+    [unit] = units_of("Question,Answer,Source\nWho is it?,Tom,Book 2")
+
+    assert unit.tasks == [question("Who is it?", "Tom")]
+    assert unit.notes == ["Row 2, column C: only an open answer uses the column “Source”."]

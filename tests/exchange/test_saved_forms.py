@@ -215,4 +215,4 @@ def test_a_workbook_does_not_bring_numpy_into_the_process():
         "print(len(exchange.read(file, 't.xlsx')[0].tasks), 'numpy' in sys.modules)"
     )
 
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "4 False\n"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "6 False\n"
