@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from assessment.engine.install import ModelUnavailable, ensure_speech_model
 from assessment.home import home, models_dir
 from assessment.language.install import ensure_text_model
+from assessment.open_answer.install import ensure_model
 from lms_plugin.processes import LOOPBACK, SERVICES, Processes, ProcessFailed
 
 SAMPLE_UNITS = Path(__file__).parent / "samples" / "units"
@@ -67,6 +68,8 @@ def environment(folder: Path, port: int) -> dict[str, str]:
 def _serve(processes: Processes, folder: Path) -> None:
     ensure_speech_model()
     ensure_text_model()
+    for name in ("speech", "english", "points"):
+        ensure_model(name)
     print("Starting...", flush=True)
     processes.run("prepare_demo")
     processes.start(*SERVICES, "trainer")

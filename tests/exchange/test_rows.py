@@ -219,9 +219,10 @@ RETELL = {
 @pytest.mark.parametrize(
     "sheet",
     [
-        "Prompt,Story,Key point 1,Key point 2\nRetell it.,Tom ran. He was late.,Tom ran.,He was late.",
+        "Prompt,Story,Key point 1,Key point 2\n"
+        "Retell it.,Tom ran. He was late.,Tom ran.,He was late.",
         'Question,Text,Main ideas\nRetell it.,Tom ran. He was late.,"- Tom ran.\n- He was late."',
-        "Kind,Prompt,Text,Answer\nRetelling,Retell it.,Tom ran. He was late.,Tom ran.; He was late.",
+        "Kind,Prompt,Text,Answer\nRetell,Retell it.,Tom ran. He was late.,Tom ran.; He was late.",
     ],
 )
 def test_an_open_answer_is_read_from_its_own_columns_or_the_usual_ones(sheet):
