@@ -1,18 +1,10 @@
 """The way in from a checked launch."""
 
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpResponse, HttpResponseRedirect
 from django.utils.cache import add_never_cache_headers
 
 from lms_plugin.web import visits
 from lms_plugin.web.models import Visit
-from speaking.models import Assignment, Membership
-
-
-def enter(
-    request: HttpRequest, *, membership: Membership, assignment: Assignment | None
-) -> HttpResponse:
-    """Begin a `Visit`, and answer 303 to its page."""
-    return show(visits.begin(membership, assignment))
 
 
 def show(visit: Visit) -> HttpResponse:

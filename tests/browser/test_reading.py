@@ -15,7 +15,7 @@ SILENCE = np.zeros(RATE, np.float32)
 HELLO = "Hello! I am ready to read today."
 
 
-def test_a_reading_reaches_the_gradebook_with_third_party_cookies_blocked(lesson, stack):
+def test_a_reading_reaches_moodles_gradebook_with_third_party_cookies_blocked(lesson, stack):
     addresses = []
     lesson.browser.context.on("request", lambda request: addresses.append(request.url))
     visit = lesson.enter("mei")
@@ -124,7 +124,7 @@ def test_she_can_work_by_keyboard_alone(lesson):
     expect(visit.sheet.get_by_role("heading", name="Task 2 of 4")).to_be_focused()
 
 
-def test_an_uploaded_file_is_marked_and_a_bad_one_costs_no_try(lesson, tmp_path):
+def test_a_file_uploaded_in_moodle_is_marked_and_a_bad_one_costs_no_try(lesson, tmp_path):
     visit = lesson.start()
     with (tmp_path / "film.mp4").open("wb") as film:
         film.truncate(MAX_BYTES + 1)
@@ -143,7 +143,7 @@ def test_an_uploaded_file_is_marked_and_a_bad_one_costs_no_try(lesson, tmp_path)
     assert omitted.all_inner_texts() == ["and", "wash", "my", "face."]
 
 
-def test_a_blocked_microphone_works_in_a_new_tab(lesson):
+def test_a_microphone_that_moodle_blocks_works_in_a_new_tab(lesson):
     def forbid_microphone(route):
         response = route.fetch()
         route.fulfill(response=response, body=response.text().replace('allow="microphone', 'x="'))
@@ -163,7 +163,7 @@ def test_a_blocked_microphone_works_in_a_new_tab(lesson):
     assert lesson.takes() == ["Kenji Mori"]
 
 
-def test_a_take_in_mp4_is_marked_and_plays_after_autoplay_is_blocked(lesson):
+def test_a_moodle_take_in_mp4_is_marked_and_plays_after_autoplay_is_blocked(lesson):
     lesson.browser.context.add_init_script(probes.ONLY_MP4 + probes.WATCH_PLAYBACK)
     visit = lesson.start()
     with visit.page.expect_request("**/app/takes?*") as upload:

@@ -10,7 +10,7 @@ def name_in(frame):
     return frame.locator(".masthead bdi")
 
 
-def test_two_tabs_keep_their_own_people_through_a_reload(lesson):
+def test_two_moodle_tabs_keep_their_own_people_through_a_reload(lesson):
     mei, omar = lesson.start("mei"), lesson.start("omar")
     mei.reload()
     omar.reload()

@@ -98,5 +98,11 @@ def test_migrate_schedules_tasks_that_the_worker_has(db):
 
     scheduled = list(PeriodicTask.objects.values_list("task", flat=True))
 
-    assert sorted(scheduled) == ["lms_plugin.prune_queue", "speaking.sweep"]
+    assert sorted(scheduled) == [
+        "lms_plugin.prune_queue",
+        "lms_plugin.read_rosters",
+        "speaking.run_surveys",
+        "speaking.sweep",
+        "speaking.train",
+    ]
     assert set(scheduled) <= set(app.tasks)
