@@ -2,12 +2,15 @@
 
 import os
 import time
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from assessment.dialogue import RolePlay
 from assessment.limits import MAX_TYPED_CHARACTERS
+from assessment.open_answer import OpenAnswer
 from assessment.results import Result, Status, Unusable
 from assessment.tasks import InvalidTask, ReadAloud, Task, by_meaning
 
@@ -15,6 +18,7 @@ if TYPE_CHECKING:
     from assessment.audio import Recording
     from assessment.language import Language
     from assessment.models import Models
+    from assessment.open_answer.readers import Readers
 
 
 class Assessor:
@@ -44,9 +48,27 @@ class Assessor:
 
         return Language(threads=self.threads)
 
+    @cached_property
+    def readers(self) -> "Readers":
+        from assessment.open_answer.readers import Readers
+
+        return Readers(self.threads)
+
     def warm_up(self) -> None:
         """Load everything now, so that the first student does not wait for it."""
         _ = self.models
+
+    def warm_up_open_answers(self) -> None:
+        """Load the text models that open answers in English need."""
+        from assessment.kinds import open_answer
+
+        open_answer.warm_up(self.readers)
+
+    def transcribe(self, audio: "Recording") -> str:
+        """A clip's words, in sentences with capitals and full stops. Raises `Unusable`."""
+        from assessment.kinds import open_answer
+
+        return open_answer.transcribe(audio, self.models, self.readers)
 
     def assess(
         self,
@@ -54,14 +76,34 @@ class Assessor:
         *,
         audio: "Recording | None" = None,
         typed: str | None = None,
+        turns: Sequence[Mapping[str, Any]] | None = None,
         mic_check: "Recording | None" = None,
         first_language: str | None = None,
         stammer: bool = False,
     ) -> Result:
         """Assess a path or binary file, or else typed text. Bad input gives a result, not an error.
 
+        A role-play takes `turns` instead, each with an `audio` or a `typed`.
         `mic_check` is her voice on the same microphone. `first_language` is a BCP 47 code.
         """
+        if isinstance(task, RolePlay):
+            from assessment.kinds import role_play
+
+            if turns is None:
+                turns = [{"audio": audio, "typed": typed}]
+            elif audio is not None or typed is not None:
+                return Result(Status.INVALID, message="Give audio, typed text or turns: only one.")
+            return role_play.assess_turns(
+                task,
+                turns,
+                self,
+                mic_check=mic_check,
+                first_language=first_language,
+                stammer=stammer,
+            )
+        if turns is not None:
+            message = "This task has no turns. Give either audio or typed text."
+            return Result(Status.INVALID, message=message)
         if (audio is None) == (typed is None):
             return Result(Status.INVALID, message="Give either audio or typed text.")
         if len(typed or "") > MAX_TYPED_CHARACTERS:
@@ -70,10 +112,14 @@ class Assessor:
         versions = {} if audio is None else self.models.versions
         if by_meaning(task):
             versions = {**versions, "language": self.language.version}
+        if isinstance(task, OpenAnswer):
+            from assessment.kinds import open_answer
+
+            versions = {**versions, **open_answer.load(task, self.readers)}
         started = time.perf_counter()
         try:
             if audio is None:
-                result = self._assess_typed(task, typed or "")
+                result = self._assess_typed(task, typed or "", stammer)
             else:
                 result = self._assess_spoken(task, audio, mic_check, first_language, stammer)
         except Unusable as refusal:
@@ -82,7 +128,11 @@ class Assessor:
             result = Result(Status.INVALID, message=str(error))
         return replace(result, models=versions, elapsed_s=round(time.perf_counter() - started, 4))
 
-    def _assess_typed(self, task: Task, typed: str) -> Result:
+    def _assess_typed(self, task: Task, typed: str, stammer: bool) -> Result:
+        if isinstance(task, OpenAnswer):
+            from assessment.kinds import open_answer
+
+            return open_answer.assess_typed(task, typed, self.readers, stammer)
         if isinstance(task, ReadAloud):
             from assessment.kinds import read_aloud
 
@@ -100,8 +150,12 @@ class Assessor:
         stammer: bool,
     ) -> Result:
         from assessment.closed import spoken
-        from assessment.kinds import read_aloud
+        from assessment.kinds import open_answer, read_aloud
 
+        if isinstance(task, OpenAnswer):
+            return open_answer.assess_spoken(
+                task, audio, self.models, self.readers, mic_check, first_language, stammer
+            )
         if isinstance(task, ReadAloud):
             return read_aloud.assess_spoken(
                 task, audio, self.models, mic_check, first_language, stammer

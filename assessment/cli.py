@@ -10,7 +10,7 @@ from typing import Any
 from assessment.assessor import Assessor
 from assessment.engine.install import ModelUnavailable
 from assessment.manifest import assess_manifest, assess_row
-from assessment.results import Answer, Result, Status, Verdict, Word
+from assessment.results import FLAG_REASONS, Answer, Result, Status, Verdict, Word
 from assessment.tasks import KINDS, InvalidTask, Match
 from assessment.text.phones import bare
 
@@ -21,13 +21,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     source.add_argument("--typed", help="words to assess in place of a recording")
     source.add_argument("--manifest", type=Path, help="a JSON Lines file; prints a result a line")
     parser.add_argument(
-        "--kind", choices=KINDS, help="short_answer with --answer or --pattern, else read_aloud"
+        "--kind",
+        choices=KINDS,
+        help="short_answer with --answer or --pattern, open_answer with --source or --key-point, "
+        "else read_aloud",
     )
     parser.add_argument("--text", help="the text that was read, or the text with [blanks]")
     parser.add_argument("--prompt", help="the question")
     parser.add_argument("--answer", action="append", help="a right answer; give it for each one")
     parser.add_argument("--pattern", help="a regular expression that a right answer matches")
     parser.add_argument("--match", choices=[str(match) for match in Match], help="default: wording")
+    parser.add_argument("--source", help="the text that an open answer retells or interprets")
+    parser.add_argument("--key-point", action="append", help="give it for each key point")
     parser.add_argument("--mic-check", help="a recording of her voice on the same microphone")
     parser.add_argument("--first-language", help="a code such as zh or es, for the tips")
     parser.add_argument("--model", type=Path, help="a folder of weights to use")
@@ -35,13 +40,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def task_from(options: dict[str, Any]) -> dict[str, Any]:
     keyed = options["answer"] or options["pattern"]
-    kind = options["kind"] or ("short_answer" if keyed else "read_aloud")
+    free = options["source"] or options["key_point"]
+    kind = options["kind"] or ("short_answer" if keyed else "open_answer" if free else "read_aloud")
     if kind in ("read_aloud", "fill_blank") and options["text"] is None:
         raise InvalidTask(
             'Give the text, as in --text "Open your book.", or the key, as in --answer "I am 13."'
         )
-    fields = {name: options[name] for name in ("text", "prompt", "pattern", "match")}
-    return {"kind": kind, "answers": options["answer"], **fields}
+    fields = {name: options[name] for name in ("text", "prompt", "pattern", "match", "source")}
+    return {
+        "kind": kind,
+        "answers": options["answer"],
+        "key_points": options["key_point"],
+        **fields,
+    }
 
 
 def run(options: dict[str, Any]) -> None:
@@ -77,6 +88,9 @@ def report(result: Result) -> Iterator[str]:
         return
     yield ", ".join(f"{name} {score:.0f}" for name, score in result.scores.items()).capitalize()
     yield f"Heard: {result.transcript}"
+    if result.level is not None:
+        yield from report_open_answer(result)
+        return
     if result.fluency:
         yield f"Words correct per minute: {result.fluency.words_correct_per_minute:.0f}"
     yield ""
@@ -98,8 +112,20 @@ def report_answer(result: Result, answer: Answer) -> Iterator[str]:
         yield f"Accepted: {answer.matched}" if answer.matched else "Accepted by its meaning."
     if len(answer.blanks) > 1:
         yield "Blanks: " + ", ".join("right" if right else "wrong" for right in answer.blanks)
+    yield from report_errors(result, answer.heard)
+
+
+def report_open_answer(result: Result) -> Iterator[str]:
+    yield f"Estimated level: {result.level} of 9, about {result.cefr}"
+    yield from (f"Flag: {FLAG_REASONS[flag]}" for flag in result.flags)
+    yield from (f"  {point.verdict:12}  {point.text}" for point in result.key_points)
+    yield from report_errors(result, result.transcript or "")
+    yield from (f"Tip: {tip.text}" for tip in result.tips)
+
+
+def report_errors(result: Result, heard: str) -> Iterator[str]:
     for error in result.errors:
-        wrong = " ".join(answer.heard.split()[error.start : error.stop])
+        wrong = " ".join(heard.split()[error.start : error.stop])
         yield f'  word {error.start + 1}, {error.kind}: "{wrong}" should be "{error.correction}"'
 
 

@@ -216,6 +216,8 @@ class GrammarError:
     stop: int
     correction: str
     kind: str
+    said: str | None = None
+    """The words themselves, in an open answer."""
 
 
 class Coverage(StrEnum):

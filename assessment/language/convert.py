@@ -3,6 +3,8 @@
 import json
 import re
 import sys
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +15,12 @@ from tokenizers import Tokenizer
 
 from assessment.engine.export import to_int8, to_onnx
 from assessment.language.edits import TAGS
-from assessment.language.layout import ADAPTERS, SHIPPED, WIDTH
+from assessment.language.layout import RANKS, SHIPPED
 from assessment.language.network import EMBEDDINGS, Adapted, Entailment, Published, Tagger
 
 _SPECIAL_TOKENS = 4
+
+Build = Callable[[Published], Tagger | Entailment]
 
 
 def lower_case_vocabulary(source: Path, published: Published) -> tuple[Tokenizer, torch.Tensor]:
@@ -33,27 +37,32 @@ def lower_case_vocabulary(source: Path, published: Published) -> tuple[Tokenizer
     return Tokenizer.from_str(json.dumps(config)), published[EMBEDDINGS][kept]
 
 
-def adapted(name: str, published: Published, adapter: Published) -> torch.nn.Module:
-    rank = len(adapter["encoder.layers.0.query.down"])
-    model = Tagger(published, rank, len(TAGS)) if name == "grammar" else Entailment(published, rank)
-    model.load_state_dict(adapter)
-    for module in model.modules():
-        if isinstance(module, Adapted):
-            module.merge()
-    return model.eval()
-
-
-def convert(source: Path, target: Path) -> None:
+def write(source: Path, target: Path, adapters: Mapping[Path, Build]) -> None:
+    """Merge each adapter into the network that is built for it, and write it as int8."""
     published = load_file(source / "model.safetensors")
     tokenizer, embeddings = lower_case_vocabulary(source, published)
     tokenizer.save(str(target / "tokenizer.json"), pretty=False)
     np.save(target / "embeddings.npy", embeddings.half().numpy())
-    inputs = {"embeddings": torch.zeros(2, 5, WIDTH), "mask": torch.ones(2, 5)}
-    for name in ADAPTERS:
-        model = adapted(name, published, load_file(SHIPPED / f"{name}.safetensors"))
+    inputs = {"embeddings": torch.zeros(2, 5, embeddings.shape[1]), "mask": torch.ones(2, 5)}
+    models = {path: build(published) for path, build in adapters.items()}
+    del published, embeddings
+    for path, model in models.items():
+        model.load_state_dict(load_file(path))
+        for module in model.modules():
+            if isinstance(module, Adapted):
+                module.merge()
+        for layer in model.encoder.layers:
+            layer.fix(model.encoder.distances)
         graph = to_onnx(model, inputs, ["logits"], free=dict.fromkeys(inputs, 1))
-        onnx.save(to_int8(graph), target / f"{name}.onnx")
+        onnx.save(to_int8(graph), target / f"{path.stem}.onnx")
 
 
 if __name__ == "__main__":
-    convert(Path(sys.argv[1]), Path(sys.argv[2]))
+    write(
+        Path(sys.argv[1]),
+        Path(sys.argv[2]),
+        {
+            SHIPPED / "grammar.safetensors": partial(Tagger, rank=RANKS["grammar"], tags=len(TAGS)),
+            SHIPPED / "meaning.safetensors": partial(Entailment, rank=RANKS["meaning"]),
+        },
+    )

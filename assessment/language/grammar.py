@@ -31,9 +31,15 @@ def in_free_speech(reader: Reader, words: Sequence[str]) -> tuple[GrammarError, 
         window = reader.edits(words[first : start + _WINDOW_WORDS + _MARGIN_WORDS], ())
         middle = window[start - first :][:_WINDOW_WORDS]
         rows[start : start + len(middle)] = middle
+    return alone(rows, words, SURE_ALONE)
+
+
+def alone(rows: NDArray[np.float32], words: Sequence[str], sure: float) -> tuple[GrammarError, ...]:
+    """The errors of probability `sure` or more, given each word's probability of each tag."""
     # With no answer to take a word from, these would be errors with no correction.
+    rows = rows.copy()
     rows[:, [WRONG, GAP]] = 0
-    return _apart(_proposals(rows, words, (), SURE_ALONE))
+    return _apart(_proposals(rows, words, (), sure))
 
 
 def beside_answer(

@@ -5,11 +5,10 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor, nn
 
-from assessment.language.layout import MAX_TOKENS, WIDTH
+from assessment.language.layout import MAX_TOKENS
 
 EMBEDDINGS = "deberta.embeddings.word_embeddings.weight"
-_HEADS = 6
-_LAYERS = 12
+_HEAD_WIDTH = 64
 
 Published = Mapping[str, Tensor]
 
@@ -40,13 +39,13 @@ class Adapted(nn.Module):
 
 
 def _norm(published: Published, name: str) -> nn.LayerNorm:
-    norm = nn.LayerNorm(WIDTH, eps=1e-7)
+    norm = nn.LayerNorm(len(published[f"{name}.bias"]), eps=1e-7)
     norm.load_state_dict({part: published[f"{name}.{part}"] for part in ("weight", "bias")})
     return norm
 
 
 def _heads(x: Tensor) -> Tensor:
-    return x.reshape(x.shape[0], x.shape[1], _HEADS, WIDTH // _HEADS).transpose(1, 2)
+    return x.reshape(x.shape[0], x.shape[1], -1, _HEAD_WIDTH).transpose(1, 2)
 
 
 class Layer(nn.Module):
@@ -61,18 +60,32 @@ class Layer(nn.Module):
         self.narrow = Adapted(published, f"{name}.output.dense", rank)
         self.first_norm = _norm(published, f"{name}.attention.output.LayerNorm")
         self.second_norm = _norm(published, f"{name}.output.LayerNorm")
+        self.fixed: tuple[Tensor, Tensor] | None = None
+
+    def _projected(self, distances: Tensor) -> tuple[Tensor, Tensor]:
+        keys, queries = _heads(self.key(distances)), _heads(self.query(distances))
+        return keys.transpose(2, 3), queries.transpose(2, 3)
+
+    def fix(self, distances: Tensor) -> None:
+        """Project every distance now. Doing so for each text is a third of serving's work."""
+        with torch.no_grad():
+            self.fixed = self._projected(distances[None])
 
     def forward(self, x: Tensor, distances: Tensor, index: Tensor, padding: Tensor) -> Tensor:
         """Attention is content to content, content to distance, and distance to content."""
         query, key = _heads(self.query(x)), _heads(self.key(x))
-        to_distance = query @ _heads(self.key(distances)).transpose(2, 3)
-        from_distance = key @ _heads(self.query(distances)).transpose(2, 3)
+        near = slice(MAX_TOKENS - x.shape[1], MAX_TOKENS + x.shape[1])
+        if self.fixed:
+            keys, queries = (projected[..., near] for projected in self.fixed)
+        else:
+            keys, queries = self._projected(distances[None, near])
+        to_distance, from_distance = query @ keys, key @ queries
         scores = (
             query @ key.transpose(2, 3)
             + to_distance.gather(3, index)
             + from_distance.gather(3, index.transpose(2, 3)).transpose(2, 3)
         )
-        attention = (scores / (3 * WIDTH / _HEADS) ** 0.5 + padding).softmax(3)
+        attention = (scores / (3 * _HEAD_WIDTH) ** 0.5 + padding).softmax(3)
         mixed = (attention @ _heads(self.value(x))).transpose(1, 2).flatten(2)
         x = self.first_norm(x + self.mix(mixed))
         wide = nn.functional.gelu(self.widen(x))
@@ -93,19 +106,21 @@ class Encoder(nn.Module):
         middle = len(distances) // 2
         near = distances[middle - MAX_TOKENS : middle + MAX_TOKENS]
         self.register_buffer("distances", near.clone(), persistent=False)
+        self.width = distances.shape[1]
+        layers = sum(name.endswith("intermediate.dense.bias") for name in published)
         self.layers = nn.ModuleList(
-            Layer(published, f"deberta.encoder.layer.{number}", rank) for number in range(_LAYERS)
+            Layer(published, f"deberta.encoder.layer.{number}", rank) for number in range(layers)
         )
 
     def forward(self, embeddings: Tensor, mask: Tensor) -> Tensor:
         rows, length = mask.shape
-        distances = self.distances[None, MAX_TOKENS - length : MAX_TOKENS + length]
         places = torch.arange(length, device=mask.device)
-        index = (places[:, None] - places + length).expand(rows, _HEADS, length, length)
+        heads = self.width // _HEAD_WIDTH
+        index = (places[:, None] - places + length).expand(rows, heads, length, length)
         padding = (mask[:, None, None] - 1) * 1e4
         x = self.norm(embeddings)
         for layer in self.layers:
-            x = layer(x, distances, index, padding)
+            x = layer(x, self.distances, index, padding)
         return x
 
 
@@ -115,7 +130,8 @@ class Tagger(nn.Module):
     def __init__(self, published: Published, rank: int, tags: int) -> None:
         super().__init__()
         self.encoder = Encoder(published, rank)
-        self.head = nn.Sequential(nn.Linear(WIDTH, WIDTH), nn.GELU(), nn.Linear(WIDTH, tags))
+        width = self.encoder.width
+        self.head = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, tags))
 
     def forward(self, embeddings: Tensor, mask: Tensor) -> Tensor:
         return self.head(self.encoder(embeddings, mask))

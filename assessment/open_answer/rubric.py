@@ -14,7 +14,14 @@ FEATURES = {
 """What each module measures, from 0 to 100. A typed answer has the last two modules alone."""
 
 GAMING = frozenset(
-    {Flag.OFF_TOPIC, Flag.KEYWORD_LIST, Flag.REPEATED, Flag.READ_PROMPT, Flag.READ_SOURCE}
+    {
+        Flag.OFF_TOPIC,
+        Flag.KEYWORD_LIST,
+        Flag.REPEATED,
+        Flag.READ_PROMPT,
+        Flag.READ_SOURCE,
+        Flag.NOT_ENGLISH,
+    }
 )
 GAMED_CEILING = 20
 _ABOVE_CONTENT = 35

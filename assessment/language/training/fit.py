@@ -15,7 +15,7 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from assessment.language.convert import lower_case_vocabulary
 from assessment.language.edits import TAGS
-from assessment.language.layout import ENTAILED
+from assessment.language.layout import ENTAILED, RANKS
 from assessment.language.network import Adapted, Entailment, Tagger
 from assessment.language.tokens import after_question, lay_out
 from assessment.language.training import examples
@@ -29,13 +29,12 @@ _POOL = 24
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    rank: int
     rate: float
     steps: int
     batch: int
 
 
-RECIPES = {"grammar": Recipe(16, 1.2e-3, 4000, 24), "meaning": Recipe(8, 5e-4, 600, 24)}
+RECIPES = {"grammar": Recipe(1.2e-3, 4000, 24), "meaning": Recipe(5e-4, 600, 24)}
 
 
 class Batches(IterableDataset[tuple[torch.Tensor, torch.Tensor]]):
@@ -83,9 +82,9 @@ def fit(name: str, recipe: Recipe, material: Material, source: Path, target: Pat
     tokenizer, table = lower_case_vocabulary(source, published)
     table = table.to(device)
     model = (
-        Tagger(published, recipe.rank, len(TAGS))
+        Tagger(published, RANKS[name], len(TAGS))
         if name == "grammar"
-        else Entailment(published, recipe.rank)
+        else Entailment(published, RANKS[name])
     ).to(device)
     # The published model judges the pairs that have no label, which keeps what it knew.
     teacher = Entailment(published, 1).to(device).eval()

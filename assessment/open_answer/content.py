@@ -1,0 +1,164 @@
+"""Paper 001's content module: whether she kept to the subject, and which points she made."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from assessment.closed.english import NUMBERS, words
+from assessment.open_answer.prose import is_english, sentences_of
+from assessment.open_answer.readers import Floats, Readers, remembered, unit
+from assessment.open_answer.said import plain_words
+from assessment.open_answer.words import content_words, stem
+from assessment.open_answer.tagging import Tagged
+from assessment.open_answer.task import OpenAnswer
+from assessment.results import Coverage, KeyPoint
+
+_TASK_WORDS = frozenset(
+    map(
+        stem,
+        words(
+            "retell tell describe explain talk speak say said give discuss summarise summarize "
+            "summary interpret translate answer question look watch listen read hear heard see saw "
+            "picture photo photograph image story text passage clip video recording audio film "
+            "own word english sentence detail minute second please happen going doing people "
+            "person thing use try include main idea point opinion reason example think agree "
+            "disagree statement topic following again then now least possible full complete "
+            "remember carefully just much shown show scene everything anything something"
+        ),
+    )
+)
+"""What a prompt says whatever its subject."""
+_MOST_REFERENCES = 40
+_STRETCH_WORDS = 26
+_WHOLE_WORDS = 44
+_SECOND_LOOK = 0.75
+"""Another stretch is read too, if it is at least this share as like the point as the first."""
+_FOREIGN_COVERED = 0.58
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    key_points: tuple[KeyPoint, ...]
+    coverage: float | None
+    """From 0 to 1: of the key points or, with none, of the source. None with neither."""
+    likeness: float | None
+    """The cosine between the answer and the task. None when the task names no subject."""
+    guided: bool
+    """The task has more than a prompt to go by."""
+
+
+def encoder_for(task: OpenAnswer) -> str:
+    """The large multilingual model is needed only where there is no English to go by."""
+    text = " ".join(task.key_points) or task.source
+    return "english" if is_english(text) else "multilingual"
+
+
+def judge(task: OpenAnswer, tagged: Tagged, readers: Readers) -> Content:
+    name = encoder_for(task)
+    readable = name == "multilingual" or is_english(task.source)
+    source = _thinned(sentences_of(task.source)) if readable else []
+    subject = [
+        word
+        for word in content_words(plain_words(task.prompt))
+        if stem(word) not in _TASK_WORDS and word not in NUMBERS
+    ]
+    prompt = [task.prompt] if subject and is_english(task.prompt) else []
+    if not (references := (*task.key_points, *source, *prompt)):
+        return Content((), None, None, guided=False)
+
+    wanted = remembered(readers.encoder(name), references)
+    texts = [" ".join(tagged.words(*span)) for span in tagged.sentences]
+    sentences = readers.encoder(name).vectors(texts)
+    lengths = np.array([len(text.split()) for text in texts], np.float32)
+    # She may spread a point over two sentences.
+    pairs = unit(sentences + np.roll(sentences, -1, 0))[: max(len(texts) - 1, 1)]
+    near, near_pair = wanted @ sentences.T, wanted @ pairs.T
+    best = np.maximum(near.max(1), near_pair.max(1))
+
+    count = len(task.key_points)
+    kinds = np.split(wanted, [count, count + len(source)])
+    whole = unit(lengths @ sentences)
+    likeness = max(float(unit(kind.sum(0)) @ whole) for kind in kinds if len(kind))
+    if name == "english":
+        points = [_judged(p, near[at], tagged, readers) for at, p in enumerate(task.key_points)]
+    else:
+        points = [
+            _by_likeness(p, near[at], best[at], tagged) for at, p in enumerate(task.key_points)
+        ]
+    coverage = None
+    if points:
+        coverage = max(float(np.mean([_credit(point) for point in points])), 0)
+    elif source:
+        coverage = float(np.interp(best[: len(source)], (0.3, 0.6), (0, 1)).mean())
+    return Content(tuple(points), coverage, likeness, guided=bool(points or source))
+
+
+def _thinned(sentences: Sequence[str]) -> list[str]:
+    count = min(len(sentences), _MOST_REFERENCES)
+    return [sentences[at * len(sentences) // count] for at in range(count)]
+
+
+def _credit(point: KeyPoint) -> float:
+    """To say the opposite is worse than to say nothing. A point that we doubt gets a share."""
+    sure = point.confidence / 100
+    if point.verdict == Coverage.COVERED:
+        return min(0.4 + 0.75 * sure, 1)
+    return -0.25 * sure if point.verdict == Coverage.CONTRADICTED else max(0.6 - 0.75 * sure, 0)
+
+
+def _judged(text: str, near: Floats, tagged: Tagged, readers: Readers) -> KeyPoint:
+    """The entailment model reads the stretch of her answer that is likest the point."""
+    point = plain_words(text)
+    main = {stem(word) for word in content_words(point)}
+    shared = [len(main & set(map(stem, tagged.words(*span)))) for span in tagged.sentences]
+    near = near + 0.25 * np.array(shared, np.float32) / max(len(main), 1)
+    readings = []
+    for sentence, span in _stretches(near, tagged, len(point)):
+        chances = readers.verdicts(tagged.words(*span), point)
+        readings.append((chances, sentence))
+        if chances[Coverage.COVERED] > 0.5:
+            break
+    chances, sentence = max(readings, key=lambda reading: reading[0][Coverage.COVERED])
+    if max(chances, key=chances.__getitem__) != Coverage.COVERED:
+        chances, sentence = readings[0]
+    verdict = max(chances, key=chances.__getitem__)
+    return _point(text, verdict, chances[verdict], tagged, sentence)
+
+
+def _stretches(near: Floats, tagged: Tagged, length: int) -> Iterator[tuple[int, tuple[int, int]]]:
+    """The likest sentence with its neighbours, who say who "he" is. Then perhaps another."""
+    spans, left = tagged.sentences, near.copy()
+    if tagged.meant.sum() <= _WHOLE_WORDS + length:
+        yield int(near.argmax()), (0, len(tagged.meant))
+        return
+    for again in (False, True):
+        first = last = likest = int(left.argmax())
+        if again and left[likest] < _SECOND_LOOK * near.max():
+            return
+        while True:
+            sides = [at for at in (first - 1, last + 1) if 0 <= at < len(spans)]
+            fitting = [
+                at
+                for at in sides
+                if len(tagged.words(spans[min(at, first)][0], spans[max(at, last)][1]))
+                <= max(_STRETCH_WORDS, 2 * length)
+            ]
+            if not fitting:
+                break
+            added = max(fitting, key=near.__getitem__)
+            first, last = min(added, first), max(added, last)
+        yield likest, (spans[first][0], spans[last][1])
+        left[first : last + 1] = -np.inf
+
+
+def _by_likeness(text: str, near: Floats, best: float, tagged: Tagged) -> KeyPoint:
+    """Across languages we can tell that she spoke of a point, and not that she got it wrong."""
+    verdict = Coverage.COVERED if best >= _FOREIGN_COVERED else Coverage.MISSED
+    sure = min(0.5 + 2.5 * abs(float(best) - _FOREIGN_COVERED), 0.9)
+    return _point(text, verdict, sure, tagged, int(near.argmax()))
+
+
+def _point(text: str, verdict: Coverage, sure: float, tagged: Tagged, sentence: int) -> KeyPoint:
+    span = () if verdict == Coverage.MISSED else tagged.said.span(*tagged.sentences[sentence])
+    return KeyPoint(text, verdict, round(100 * sure, 1), *span)

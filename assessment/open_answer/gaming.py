@@ -1,0 +1,103 @@
+"""Finds answers that are not attempts at the task: copied, repeated, or a list of words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from assessment.closed.english import FUNCTION_WORDS
+from assessment.open_answer.prose import is_english
+from assessment.open_answer.said import plain_words
+from assessment.open_answer.words import content_words, is_filler, stem
+from assessment.open_answer.signs import Sign
+from assessment.open_answer.tagging import Tagged
+from assessment.open_answer.task import OpenAnswer
+from assessment.results import Flag
+
+Mask = NDArray[np.bool_]
+
+_RUN = 3
+_LONG_RUN = 9
+"""So many words in a row are a quotation. Fewer may be the only natural way to say it."""
+_COPIED = 0.72
+_ENOUGH_OF_HER_OWN = 15
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    flags: tuple[Flag, ...]
+    own: Mask
+    """Her words, less those that she abandoned, quoted, or had already said."""
+    quoted: float
+    """The share of her words that are long runs of the source."""
+
+
+def _runs(words: Sequence[str], length: int) -> list[tuple[str, ...]]:
+    stems = [stem(word) for word in words]
+    return [tuple(stems[at : at + length]) for at in range(len(words) - length + 1)]
+
+
+def _shared(words: Sequence[str], text: Sequence[str], length: int = _RUN) -> Mask:
+    """The words that stand in a run that `text` has too."""
+    mask, known = np.zeros(len(words), bool), set(_runs(text, length))
+    for at, run in enumerate(_runs(words, length)):
+        mask[at : at + length] |= run in known
+    return mask
+
+
+def _read_out(words: Sequence[str], text: Sequence[str]) -> Mask:
+    """The words that follow `text` closely. A reading has gaps, where a word was misheard."""
+    mask = _shared(words, text)
+    mask[1:-1] |= mask[:-2] & mask[2:]
+    return mask
+
+
+def _said_before(words: Sequence[str], length: int) -> Mask:
+    mask, first = np.zeros(len(words), bool), {}
+    for at, run in enumerate(_runs(words, length)):
+        mask[at : at + length] |= first.setdefault(run, at) <= at - length
+    return mask
+
+
+def examine(task: OpenAnswer, tagged: Tagged, *, stammer: bool) -> Findings:
+    places = np.flatnonzero(tagged.meant)
+    words, prompt, source = tagged.words(), plain_words(task.prompt), plain_words(task.source)
+    from_prompt = _read_out(words, prompt) | _shared(words, prompt, max(min(len(prompt), _RUN), 2))
+    from_source = _read_out(words, source)
+    quoted = _shared(words, source, _LONG_RUN)
+    own = np.zeros(len(tagged.meant), bool)
+    own[places] = ~(quoted | _shared(words, prompt, 5) | _said_before(words, 7))
+
+    def found() -> Iterator[Flag]:
+        # A model may take a second reading for a false start, so these look at all that she said.
+        spoken = [word for word in tagged.said.heard if not is_filler(word)]
+        hers = int((~from_prompt & ~_said_before(words, _RUN)).sum())
+        if from_prompt.mean() >= _COPIED and hers < _ENOUGH_OF_HER_OWN:
+            yield Flag.READ_PROMPT
+        elif (from_source | from_prompt).mean() >= _COPIED and from_source.sum() >= min(
+            12, 0.8 * len(source) or 12
+        ):
+            yield Flag.READ_SOURCE
+        if _repeats(tagged.said.words if stammer else spoken):
+            yield Flag.REPEATED
+        if not is_english(" ".join(spoken)) and len(spoken) >= 4:
+            yield Flag.NOT_ENGLISH
+        elif _is_list(tagged):
+            yield Flag.KEYWORD_LIST
+
+    return Findings(tuple(found()), own, float(quoted.mean()))
+
+
+def _repeats(words: Sequence[str]) -> bool:
+    """A beginner says "there is a" again and again too, but has a new noun each time."""
+    main = [stem(word) for word in content_words(words)] or list(words)
+    stale = 1 - len(set(main)) / len(main)
+    return len(words) >= 10 and stale >= 0.5 and _said_before(words, _RUN).mean() >= 0.48
+
+
+def _is_list(tagged: Tagged) -> bool:
+    words = tagged.said.words
+    small = np.mean([word in FUNCTION_WORDS for word in words])
+    listed = float(tagged.chance(Sign.LISTED).mean())
+    return len(words) >= 5 and (listed >= 0.7 or (listed >= 0.35 and small <= 0.15))

@@ -1,0 +1,138 @@
+"""Marks the words of an open answer, whether they were typed or heard."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from assessment.open_answer import content, errors, gaming, level, usage
+from assessment.open_answer.readers import Readers
+from assessment.open_answer.rubric import FEATURES, GAMING
+from assessment.open_answer.said import Said
+from assessment.open_answer.tagging import Tagged, tag
+from assessment.open_answer.task import OpenAnswer
+from assessment.results import Coverage, Flag, GrammarError, KeyPoint
+
+if TYPE_CHECKING:
+    from assessment.free_speech import Talk
+
+_FEW_WORDS = 8
+_FULL_WORDS = {"A1": 25, "A2": 40, "B1": 55, "B2": 70, "C1": 85}
+"""A full answer, where no key points or source say what one is."""
+_RELEVANCE = {True: (0.2, 0.45), False: (0.08, 0.25)}
+"""The likeness of an answer that is off the subject, and on it: guided, or by a prompt alone."""
+_GAMED_CONTENT = 10
+_GAMED_LEVEL = 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    features: dict[str, float]
+    """Those of the language and content modules."""
+    level: float
+    errors: tuple[GrammarError, ...]
+    key_points: tuple[KeyPoint, ...]
+    flags: tuple[Flag, ...]
+    quoted: float = 0.0
+    content_spread: float = 0.0
+    """How far out the content mark may be, as a standard deviation."""
+
+
+def mark(
+    task: OpenAnswer,
+    heard: Sequence[str],
+    readers: Readers,
+    talk: "Talk | None" = None,
+    *,
+    stammer: bool = False,
+) -> Marked:
+    if not (said := Said(heard)).words:
+        return _no_english(task)
+    tagged = tag(said, readers.adapted("speech"))
+    found = gaming.examine(task, tagged, stammer=stammer)
+    meaning = content.judge(task, tagged, readers)
+    wrong = errors.find(tagged, talk)
+    used = usage.mark(tagged, found.own, wrong.trusted, task.target_level)
+    if stammer:
+        used = _without_restarts(used, tagged, task, readers, wrong)
+
+    count, flags = int(found.own.sum()), list(found.flags)
+    length = min(count / _FULL_WORDS[task.target_level], 1)
+    relevance = 1.0
+    if meaning.likeness is not None:
+        relevance = float(np.interp(meaning.likeness, _RELEVANCE[meaning.guided], (0, 1)))
+    if not flags and _is_off_topic(meaning, relevance):
+        flags.append(Flag.OFF_TOPIC)
+    if count < _FEW_WORDS and not flags:
+        flags.append(Flag.VERY_SHORT)
+    score = 100 * _content(meaning, relevance, length) * (1 - found.quoted / 2)
+    if not GAMING.isdisjoint(flags):
+        score = min(score, _GAMED_CONTENT)
+    if GAMING.intersection(flags) - {Flag.OFF_TOPIC}:
+        used = replace(used, level=min(used.level, _GAMED_LEVEL))
+    features = {
+        "grammar": used.grammar,
+        "vocabulary": used.vocabulary,
+        "level": 100 * (used.level - level.LOWEST) / (level.HIGHEST - level.LOWEST),
+        "error_free": used.error_free,
+        "content": score,
+        "coverage": 100 * (relevance * length if meaning.coverage is None else meaning.coverage),
+        "relevance": 100 * relevance,
+        "length": 100 * count / (count + _FULL_WORDS[task.target_level]),
+    }
+    shown = () if {Flag.KEYWORD_LIST, Flag.NOT_ENGLISH} & set(flags) else wrong.shown
+    return Marked(
+        features,
+        used.level,
+        shown,
+        meaning.key_points,
+        tuple(flags),
+        found.quoted,
+        _spread(meaning),
+    )
+
+
+def _no_english(task: OpenAnswer) -> Marked:
+    names = (*FEATURES["language"], *FEATURES["content"])
+    missed = tuple(KeyPoint(point, Coverage.MISSED, 100.0) for point in task.key_points)
+    return Marked(dict.fromkeys(names, 0.0), level.LOWEST, (), missed, (Flag.NOT_ENGLISH,))
+
+
+def _without_restarts(
+    used: usage.Usage, tagged: Tagged, task: OpenAnswer, readers: Readers, wrong: errors.Errors
+) -> usage.Usage:
+    """The model hears restarts as a sign of a low level, so it reads her again without them."""
+    said = tagged.said
+    sources = np.array(said.sources)
+    smooth = Said(said.heard, without=set(range(len(said.heard))) - set(sources[tagged.meant]))
+    again = tag(smooth, readers.adapted("speech"))
+    own = gaming.examine(task, again, stammer=True).own
+    trusted = np.isin(smooth.sources, sources[wrong.trusted])
+    eased = usage.mark(again, own, trusted, task.target_level)
+    return usage.Usage(*map(max, astuple(used), astuple(eased)))
+
+
+def _is_off_topic(meaning: content.Content, relevance: float) -> bool:
+    made = sum(point.verdict == Coverage.COVERED for point in meaning.key_points)
+    return relevance == 0 and made <= len(meaning.key_points) / 3
+
+
+def _content(meaning: content.Content, relevance: float, length: float) -> float:
+    if meaning.key_points and meaning.coverage is not None:
+        # An honest try that misses the points is worth more than nothing.
+        wrong = np.mean([point.verdict == Coverage.CONTRADICTED for point in meaning.key_points])
+        effort = max(relevance, meaning.coverage) * max(length, meaning.coverage) * (1 - wrong)
+        return 0.8 * meaning.coverage + 0.2 * float(effort)
+    developed = (0.4 + 0.6 * relevance) * length**0.75
+    if meaning.coverage is None:
+        return developed
+    # The source may be there to argue with, and not to retell.
+    return max(0.8 * meaning.coverage + 0.2 * developed, 0.65 * developed)
+
+
+def _spread(meaning: content.Content) -> float:
+    if not meaning.key_points:
+        return 30.0 if meaning.likeness is None else 20.0
+    sure = np.array([point.confidence for point in meaning.key_points]) / 100
+    return 100 * float(np.sqrt((sure * (1 - sure)).sum())) / len(sure)
