@@ -1,3 +1,4 @@
+import gc
 from typing import Any
 
 import uvicorn
@@ -18,6 +19,8 @@ class Command(BaseCommand):
         memory.share_between_threads()
         # The first message loads the queue's client, which no student should wait for.
         wake(SWEEP)
+        # Otherwise a page that builds many objects pays for a walk over all that was imported.
+        gc.freeze()
         uvicorn.run(
             "lms_plugin.asgi:application",
             host=host,
