@@ -3,6 +3,7 @@
 python -m benchmarks.pages [--keep FOLDER] [--layout spread|one] [PAGE ...]
 """
 
+import gc
 import logging
 import os
 import time
@@ -48,6 +49,7 @@ def measure(layout: str, students: int, wanted: list[str], print_sql: bool) -> l
         teacher = teacher or seed(students, Term(*LAYOUTS[layout]))
     tab, pages = pages_of(teacher)
     tab.raise_request_exception = False
+    gc.freeze()  # As the web process does.
     rows = []
     for name, url in sorted(pages.items()):
         if wanted and not any(word in name for word in wanted):

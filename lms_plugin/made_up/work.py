@@ -32,7 +32,7 @@ WEEK = timedelta(days=7)
 ABILITIES = 12
 VARIANTS = 2
 """Results are drawn from so many for each task and ability, since making one is slow."""
-REFUSED_SHARE = 0.02
+REFUSED_SHARE = 0.01
 
 
 @dataclass(frozen=True, slots=True)

@@ -44,6 +44,7 @@ class Tally(Counted):
     course = models.ForeignKey(Course, models.CASCADE, related_name="+")
     assignment = models.ForeignKey(Assignment, models.CASCADE, null=True, related_name="+")
     student = models.ForeignKey(Person, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=32, blank=True, help_text=_("Of what it was made from."))
     takes = models.PositiveIntegerField(default=0)
     mean_mark = models.FloatField(null=True, help_text=_("Of the tasks that have one."))
     task_marks = models.JSONField(default=dict, help_text=_("By item: the mark that counts."))

@@ -1,6 +1,6 @@
 """The four bands of a mark, and how a set of marks is spread."""
 
-from collections import Counter
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import fsum, sqrt
@@ -39,16 +39,20 @@ class Spread:
 
 def spread_of(marks: Iterable[float]) -> Spread | None:
     """None when there are no marks."""
-    if not (marks := list(marks)):
+    if not (marks := sorted(marks)):
         return None
     mean = fmean(marks)
     deviation = sqrt(fsum((mark - mean) ** 2 for mark in marks) / len(marks))
     low, _median, high = quantiles(marks, method="inclusive") if len(marks) > 1 else marks * 3
-    found = Counter(map(band_of, marks))
+    ranks = {band: rank for rank, band in enumerate(reversed(Band))}
+
+    def up_to(rank: int) -> int:
+        return bisect_right(marks, rank, key=lambda mark: ranks[band_of(mark)])
+
     return Spread(
         count=len(marks),
         mean=round(mean, 1),
         deviation=round(deviation, 1),
         middle_half=(round(low, 1), round(high, 1)),
-        bands={band: found[band] for band in Band},
+        bands={band: up_to(ranks[band]) - up_to(ranks[band] - 1) for band in Band},
     )

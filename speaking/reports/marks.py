@@ -1,14 +1,12 @@
 """Each student's mark for each assignment, and what they come to."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
-from django.db.models import Q
-
-from speaking.models import Assignment, Course, Grade, Person, Purpose
+from speaking.models import Assignment, Course, Grade, Person
 from speaking.models.tallies import Tally
 from speaking.reports.bands import Band, Spread, band_of, spread_of
 from speaking.reports.scope import Scope
@@ -76,23 +74,21 @@ class Markbook:
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self.unfinished: set[tuple[int, int]] = set()
-        """Pairs of assignment and person."""
+        graded = [one.pk for one in scope.assignments if one.is_graded]
+        practice = [one.pk for one in scope.assignments if not one.is_graded]
+        grades = Grade.objects.filter(assignment__in=graded)
+        tallies = Tally.objects.filter(assignment__in=practice, mean_mark__isnull=False)
+        self.unfinished: dict[int, set[int]] = defaultdict(set)
+        """People, by assignment."""
+        for assignment, person in grades.filter(complete=False).values_list(
+            "assignment", "student"
+        ):
+            self.unfinished[assignment].add(person)
         self._marks: dict[int, dict[int, float]] = defaultdict(dict)
-        within = Q(assignment__course__in=scope.courses)
-        if scope.assignment:
-            within &= Q(assignment=scope.assignment)
-        practice = Q(assignment__purpose=Purpose.PRACTICE)
-        grades = Grade.objects.filter(within).exclude(practice)
-        for assignment, person, mark, complete in grades.values_list(
-            "assignment", "student", "value", "complete"
+        for assignment, person, mark in grades.values_list("assignment", "student", "value").union(
+            tallies.values_list("assignment", "student", "mean_mark"), all=True
         ):
             self._marks[assignment][person] = mark
-            if not complete:
-                self.unfinished.add((assignment, person))
-        tallies = Tally.objects.filter(within, practice, mean_mark__isnull=False)
-        for assignment, person, mean in tallies.values_list("assignment", "student", "mean_mark"):
-            self._marks[assignment][person] = mean
 
     @cached_property
     def standings(self) -> Standings:
@@ -125,13 +121,14 @@ class Markbook:
     @cached_property
     def assignments(self) -> list[AssignmentMarks]:
         """Those that any of the students has a mark for."""
-        marks, unfinished = defaultdict(list), Counter[int]()
-        for her in self.standings.students:
-            for pk, mark in her.marks.items():
-                marks[pk].append(mark)
-                unfinished[pk] += (pk, her.person_id) in self.unfinished
-        return [
-            AssignmentMarks(assignment, spread, unfinished[assignment.pk])
-            for assignment in self.scope.assignments
-            if (spread := spread_of(marks[assignment.pk]))
-        ]
+        people = defaultdict(set)
+        for course, person in self.scope.names:
+            people[course].add(person)
+        found = []
+        for assignment in self.scope.assignments:
+            given = self._marks.get(assignment.pk, {})
+            theirs = people[assignment.course_id] & given.keys()
+            if spread := spread_of(map(given.__getitem__, theirs)):
+                unfinished = len(theirs & self.unfinished[assignment.pk])
+                found.append(AssignmentMarks(assignment, spread, unfinished))
+        return found

@@ -1,10 +1,11 @@
 """Keeping the tallies behind the reports equal to the takes. Each is derived afresh, not nudged."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from datetime import date, datetime
+from hashlib import blake2b
 from itertools import groupby
-from operator import attrgetter
+from operator import itemgetter
 from statistics import fmean
 from typing import Any
 
@@ -26,17 +27,25 @@ unless she has been through the words herself."""
 LONGEST_WORD = 40
 
 Figures = dict[str, Any]
+Marks = Mapping[int, Mapping[int, float | None]]
 _ADDED = ("sounds", "swaps", "weeks", "words")
-_FIGURES = ("takes", "seconds", "mean_mark", "task_marks", *_ADDED)
+_READ = (
+    *("student", "created_at", "given", "mark_waits", "has_verdicts"),
+    *(f"tally__{name}" for name in ("mark", "seconds", "skills", "sounds", "swaps", "words")),
+)
 
 
 def count_take(take: Submission) -> None:
     """Call it after a new evaluation or a verdict on a word, before the grade is refreshed."""
     if evaluation := take.evaluation:
-        values = {"school_id": take.school_id, "day": _day_of(take.created_at)}
-        values |= counts_of(evaluation.result | {"words": words_of(take)})
-        TakeTally.objects.update_or_create(
-            submission_id=take.pk, defaults=values | {"mark": evaluation.mark}
+        # A new row, because its id is how `retally` knows that the counts have changed.
+        TakeTally.objects.filter(submission=take).delete()
+        TakeTally.objects.create(
+            school_id=take.school_id,
+            submission_id=take.pk,
+            day=_day_of(take.created_at),
+            mark=evaluation.mark,
+            **counts_of(evaluation.result | {"words": words_of(take)}),
         )
 
 
@@ -65,48 +74,58 @@ def counts_of(result: Mapping[str, Any]) -> Figures:
     }
 
 
-def retally(assignment: Assignment, marks: Mapping[int, Mapping[int, float | None]]) -> None:
+def retally(assignment: Assignment, marks: Marks) -> None:
     """Call it with these students locked, whenever their grades are refreshed.
 
     `marks` are those that count, by student and then by item.
     """
     if assignment.practises:
         return
-    tallies = Tally.objects.filter(assignment=assignment, student__in=marks)
-    stored = {row.pop("student"): row for row in tallies.values("student", *_FIGURES)}
-    takes = _takes(assignment, marks).iterator()
-    fresh = {
-        student: _figures(list(hers), marks[student])
-        for student, hers in groupby(takes, attrgetter("student"))
+    takes = _takes(assignment, marks).order_by("student", "pk")
+    facts = takes.values_list("student", "pk", "given", "mark_waits", "tally")
+    digests = {
+        student: blake2b(repr(list(hers)).encode(), digest_size=16).hexdigest()
+        for student, hers in groupby(facts, itemgetter(0))
     }
-    if changed := {student for student in marks if fresh.get(student) != stored.get(student)}:
+    tallies = Tally.objects.filter(assignment=assignment, student__in=marks)
+    stored = {tally.student_id: tally for tally in tallies.only("student", "digest", "task_marks")}
+    # A change of settings seldom touches the takes, and reading a class's counts takes seconds.
+    kept = [tally for student, tally in stored.items() if tally.digest == digests.get(student)]
+    _update_marks(kept, marks)
+    if changed := {*digests, *stored} - {tally.student_id for tally in kept}:
+        rows = takes.filter(student__in=changed).values_list(*_READ, named=True).iterator()
+        fresh = {
+            student: _figures(hers) | _marks(marks[student]) | {"digest": digests[student]}
+            for student, hers in groupby(rows, itemgetter(0))
+        }
         _store(assignment, assignment, changed, fresh)
         _store(assignment, None, changed, _course_figures(assignment, changed))
 
 
-def _takes(assignment: Assignment, students: Collection[int]) -> QuerySet[Submission, Any]:
+def _takes(assignment: Assignment, students: Collection[int]) -> QuerySet[Any]:
+    """Those that reports count. `given` is a teacher's latest mark."""
     reviews = Review.objects.filter(submission=OuterRef("pk")).order_by("-pk")
-    counted = ("mark", "seconds", "skills", "sounds", "swaps", "words")
+    attempts = assignment.attempts.filter(student__in=students)
     return (
-        Submission.objects.filter(
-            attempt__in=assignment.attempts.filter(student__in=students), item__removed=False
-        )
+        Submission.objects.filter(attempt__in=attempts, item__removed=False)
         .exclude(standing=Standing.SET_ASIDE)
         .annotate(given=Subquery(reviews.values("mark")[:1]))
-        .order_by("student")
-        .values_list(
-            "student",
-            "created_at",
-            "given",
-            "mark_waits",
-            "has_verdicts",
-            *(f"tally__{name}" for name in counted),
-            named=True,
-        )
     )
 
 
-def _figures(takes: Sequence[Any], marks: Mapping[int, float | None]) -> Figures:
+def _marks(marks: Mapping[int, float | None]) -> Figures:
+    given = {str(item): round(mark, 2) for item, mark in marks.items() if mark is not None}
+    return {"task_marks": given, "mean_mark": round(fmean(given.values()), 2) if given else None}
+
+
+def _update_marks(tallies: Iterable[Tally], marks: Marks) -> None:
+    for tally in tallies:
+        hers = _marks(marks[tally.student_id])
+        if hers["task_marks"] != tally.task_marks:
+            Tally.objects.filter(pk=tally.pk).update(**hers)
+
+
+def _figures(takes: Iterable[Any]) -> Figures:
     parts: dict[str, list[Any]] = {name: [] for name in _ADDED}
     marked, seconds = 0, 0.0
     for take in takes:
@@ -123,13 +142,8 @@ def _figures(takes: Sequence[Any], marks: Mapping[int, float | None]) -> Figures
             parts["swaps"].append(take.tally__swaps)
             parts["words"].append(take.tally__words)
         parts["weeks"].append(week_of(_day_of(take.created_at), scores))
-    given = {str(item): round(mark, 2) for item, mark in marks.items() if mark is not None}
-    return {name: add_up(sums) for name, sums in parts.items()} | {
-        "takes": marked,
-        "seconds": round(seconds, 1),
-        "task_marks": given,
-        "mean_mark": round(fmean(given.values()), 2) if given else None,
-    }
+    added = {name: add_up(sums) for name, sums in parts.items()}
+    return added | {"takes": marked, "seconds": round(seconds, 1)}
 
 
 def _course_figures(assignment: Assignment, students: Collection[int]) -> dict[int, Figures]:
@@ -163,7 +177,6 @@ def _store(
             **where | hers,
         )
         for student, hers in figures.items()
-        if student in students
     )
 
 

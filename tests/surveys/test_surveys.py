@@ -40,7 +40,7 @@ class Asking:
         )
 
     def press(self, button, stage=1):
-        url = reverse("web:survey-action", args=[self.survey.pk])
+        url = reverse("web:survey", args=[self.survey.pk])
         return self.room.teacher.post(url, {button: stage})
 
     def round(self, stage=1):
@@ -166,6 +166,7 @@ def test_the_service_takes_only_answers_that_fit(room, asking, bad):
 
 def test_beat_opens_and_closes_both_rounds(room, asking, clock):
     schedule.install()
+    current_app.loader.import_default_modules()
     tick = current_app.tasks[PeriodicTask.objects.get(name="Open and close surveys").task]
     dates = {1: (clock.after(10), clock.after(20)), 2: (clock.after(30), clock.after(40))}
     surveys.schedule_survey(teacher=room.teaches, survey=asking.survey, dates=dates)
@@ -191,6 +192,10 @@ def test_dates_are_in_her_own_zone_and_must_be_in_order(room, asking):
     assert save(opens_1=1, closes_1=3, opens_2=2) == 400
     assert save(opens_1=1, closes_1=2, opens_2=2) == 302
     assert asking.round().opens_at.isoformat() == "2100-01-01T00:00:00+00:00"
+
+    url = reverse("web:survey", args=[asking.survey.pk])
+    room.teacher.post(url, {"open": 1, "closes_1": "2100-02-01T09:00"})
+    assert asking.round().is_open and asking.round().closes_at.month == 2
 
 
 def test_results_pair_each_student_s_answers_and_name_nobody(room, asking):
@@ -310,7 +315,7 @@ def test_questions_are_fixed_once_it_opens_and_an_edit_can_become_a_new_survey(r
 
 def test_only_its_own_teachers_and_students_reach_a_survey(room, asking):
     asking.press("open")
-    pages = ["survey", "edit-survey", "preview-survey", "survey-action"]
+    pages = ["survey", "edit-survey", "preview-survey", "delete-survey"]
     urls = [reverse(f"web:{name}", args=[asking.survey.pk]) for name in pages]
     urls += [
         reverse(f"web:{name}", args=[room.course.pk]) for name in ("class-surveys", "new-survey")
@@ -318,7 +323,7 @@ def test_only_its_own_teachers_and_students_reach_a_survey(room, asking):
     other = Classroom(room.school)
 
     for tab in (room.student, other.teacher, Classroom().teacher):
-        asked = [tab.get(url) for url in urls] + [tab.post(url, {"delete": ""}) for url in urls]
+        asked = [tab.get(url) for url in urls] + [tab.post(url, {"close": 1}) for url in urls]
         assert {response.status_code for response in asked} <= {403, 404, 405}
     copy = reverse("web:new-survey", args=[other.course.pk])
     assert other.teacher.get(copy, {"from": asking.survey.pk}).status_code == 404
@@ -326,6 +331,6 @@ def test_only_its_own_teachers_and_students_reach_a_survey(room, asking):
     with pytest.raises(NotAllowed):
         asking.answer(room.teaches, 1)
 
-    assert Survey.objects.exists() and not Reply.objects.exists()
-    asking.press("delete")
+    assert asking.round().is_open and not Reply.objects.exists()
+    room.teacher.post(reverse("web:delete-survey", args=[asking.survey.pk]))
     assert not Round.objects.exists()

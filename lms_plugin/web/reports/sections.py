@@ -46,7 +46,7 @@ def her_progress(book: Markbook, her: StudentMarks) -> Context:
     rows, points = [], []
     for number, marks in enumerate(book.assignments, start=1):
         mark = her.marks.get(marks.assignment.pk)
-        unfinished = (marks.assignment.pk, her.person_id) in book.unfinished
+        unfinished = her.person_id in book.unfinished[marks.assignment.pk]
         rows.append((marks, mark, None if mark is None else band_of(mark), unfinished))
         points.append(Point(number, str(number), mark, beside=marks.spread.mean))
     return {"progress": line_chart(points) if len(points) > 1 else None, "assignments": rows}

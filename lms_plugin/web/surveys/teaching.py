@@ -1,7 +1,8 @@
 """A teacher's side: the course's surveys, their dates and their results."""
 
+from django.db import transaction
 from django.db.models import Prefetch
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -10,8 +11,8 @@ from lms_plugin.web.reports.tables import exported
 from lms_plugin.web.surveys import results
 from lms_plugin.web.surveys.forms import AnswerForm, DatesForm
 from lms_plugin.web.surveys.shipped import shipped_surveys
-from speaking.errors import BadInput
-from speaking.models import Course
+from speaking.errors import BadInput, Closed
+from speaking.models import Course, Membership
 from speaking.models.surveys import Round, Survey
 from speaking.reports.scope import courses_taught_by
 from speaking.services import surveys
@@ -61,9 +62,9 @@ def detail(request: HttpRequest, viewer: Viewer, survey_id: int) -> HttpResponse
     form = DatesForm(rounds, request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            surveys.schedule_survey(teacher=viewer.membership, survey=survey, dates=form.dates)
+            _save(request.POST, viewer.membership, survey, form)
             return redirect(f"{request.path}?saved")
-        except BadInput as error:
+        except (BadInput, Closed) as error:
             form.add_error(None, str(error))
     context = {
         "viewer": viewer,
@@ -87,17 +88,21 @@ def detail(request: HttpRequest, viewer: Viewer, survey_id: int) -> HttpResponse
     return render(request, "web/surveys/survey.html", context, status=400 if form.errors else 200)
 
 
+@transaction.atomic
+def _save(posted: QueryDict, teacher: Membership, survey: Survey, form: DatesForm) -> None:
+    """A button that opens or closes a round also saves the dates that she has typed."""
+    for button, service in (("open", surveys.open_round), ("close", surveys.close_round)):
+        if posted.get(button) in map(str, Round.Stage.values):
+            service(teacher=teacher, survey=survey, stage=int(str(posted[button])))
+    surveys.schedule_survey(teacher=teacher, survey=survey, dates=form.dates)
+
+
 @require_POST
 @with_teacher
-def act(request: HttpRequest, viewer: Viewer, survey_id: int) -> HttpResponse:
-    survey, teacher = survey_or_404(viewer, survey_id), viewer.membership
-    if "delete" in request.POST:
-        surveys.delete_survey(teacher=teacher, survey=survey)
-        return redirect("web:class-surveys", survey.course_id)
-    for button, service in (("open", surveys.open_round), ("close", surveys.close_round)):
-        if request.POST.get(button) in map(str, Round.Stage.values):
-            service(teacher=teacher, survey=survey, stage=int(request.POST[button]))
-    return redirect("web:survey", survey.pk)
+def delete(request: HttpRequest, viewer: Viewer, survey_id: int) -> HttpResponse:
+    survey = survey_or_404(viewer, survey_id)
+    surveys.delete_survey(teacher=viewer.membership, survey=survey)
+    return redirect("web:class-surveys", survey.course_id)
 
 
 @require_safe

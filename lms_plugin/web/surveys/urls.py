@@ -9,7 +9,7 @@ urlpatterns = [
     path("app/surveys/class/<int:course_id>", teaching.overview, name="class-surveys"),
     path("app/surveys/class/<int:course_id>/new", writing.new, name="new-survey"),
     path("app/surveys/<int:survey_id>", teaching.detail, name="survey"),
-    path("app/surveys/<int:survey_id>/act", teaching.act, name="survey-action"),
+    path("app/surveys/<int:survey_id>/delete", teaching.delete, name="delete-survey"),
     path("app/surveys/<int:survey_id>/edit", writing.edit, name="edit-survey"),
     path("app/surveys/<int:survey_id>/preview", teaching.preview, name="preview-survey"),
 ]
