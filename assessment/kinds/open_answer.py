@@ -75,11 +75,11 @@ def assess_spoken(
 
     texts = (*filter(None, (task.source, task.prompt)), *task.key_points, *task.texts)
     try:
-        talk = listen(
-            audio, models, texts=texts, mic_check=mic_check, limit_s=MAX_OPEN_SECONDS + GRACE_S
-        )
+        talk = listen(audio, models, texts=texts, mic_check=mic_check)
     except Unusable as refusal:
         return _refusal(refusal.reason, refusal.transcript)
+    if talk.duration_s > MAX_OPEN_SECONDS + GRACE_S:
+        return _refusal(Reason.TOO_LONG, None)
     heard = [word.text for word in talk.words]
     if all(map(is_filler, heard)):
         return _refusal(Reason.TOO_SHORT, talk.transcript)
