@@ -131,3 +131,12 @@ class QueueEntry(models.Model):
 
     def __str__(self) -> str:
         return f"Queue entry of take {self.submission_id}"
+
+    @property
+    def is_sure(self) -> bool:
+        return self.why == Why.SURE
+
+    @property
+    def needs_decision(self) -> bool:
+        """Letting its mark stand would not be enough."""
+        return self.why < Why.FLAGGED

@@ -7,12 +7,13 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from speaking.bulk import in_batches, insert
 from speaking.errors import NotAllowed
 from speaking.models import Assignment, Membership, Person, Submission
 from speaking.models.marks import Acceptance, AcceptedMark, QueueEntry, Why
 from speaking.services.access import require_teaching
 from speaking.services.grading import refresh_grade, refresh_grades
-from speaking.services.triage import in_batches, sort_takes
+from speaking.services.triage import sort_takes
 
 # Past this many students, deriving the whole class at once is quicker than one by one.
 FEW_STUDENTS = 10
@@ -44,7 +45,7 @@ def accept_marks(*, teacher: Membership, evaluation_ids: Collection[int]) -> Acc
         return None
 
     acceptance = _record(teacher, evaluations, released=len(released), in_bulk=True)
-    for some in in_batches(takes):
+    for some in in_batches(sorted(takes)):
         QueueEntry.objects.filter(pk__in=some).delete()
     for some in in_batches(released):
         Submission.objects.filter(pk__in=some).update(mark_waits=False)
@@ -97,9 +98,8 @@ def _record(
         takes=len(evaluation_ids),
         released=released,
     )
-    AcceptedMark.objects.bulk_create(
-        AcceptedMark(acceptance_id=acceptance.pk, evaluation_id=pk) for pk in evaluation_ids
-    )
+    rows = ((acceptance.pk, pk) for pk in sorted(evaluation_ids))
+    insert(AcceptedMark, ["acceptance_id", "evaluation_id"], rows)
     return acceptance
 
 

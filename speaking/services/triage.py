@@ -1,13 +1,13 @@
 """Deriving the marking queue: which takes are worth their teacher's time, and why."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import islice
 
 from django.db import transaction
 
+from speaking.bulk import in_batches, insert
 from speaking.models import (
     Assignment,
     Counts,
@@ -29,7 +29,6 @@ from speaking.services.access import lock_student
 
 DOUBTFUL_FROM = 10.0
 """A chance, in per cent. See `Evaluation.doubt`."""
-IDS_IN_A_QUERY = 10_000
 
 _ENTRY = ("submission_id", "student_id", "evaluation_id", "why", "doubt", "mark_waits")
 
@@ -71,6 +70,10 @@ class _Take:
             return Why.FLAGGED
         return Why.DOUBTFUL if self.doubt >= DOUBTFUL_FROM else Why.SURE
 
+    def entry(self, why: Why) -> tuple[int, int, int | None, int, float, bool]:
+        """The columns in `_ENTRY`."""
+        return self.pk, self.student_id, self.evaluation_id, why.value, self.doubt, self.mark_waits
+
 
 def must_wait(assignment: Assignment, version: TaskVersion) -> bool:
     """Whether a mark for this task waits until a teacher releases it."""
@@ -100,9 +103,7 @@ def sort_takes(assignment: Assignment, student_id: int | None = None) -> None:
                 take.mark_waits = False
                 freed.append(take.pk)
             if why := take.why(decides=take.pk in deciding):
-                wanted.add(
-                    (take.pk, take.student_id, take.evaluation_id, why, take.doubt, take.mark_waits)
-                )
+                wanted.add(take.entry(why))
 
     for some in in_batches(freed):
         Submission.objects.filter(pk__in=some).update(mark_waits=False)
@@ -116,10 +117,8 @@ def sort_takes(assignment: Assignment, student_id: int | None = None) -> None:
     stored = set(entries.order_by().values_list(*_ENTRY))
     for some in in_batches([row[0] for row in stored - wanted]):
         QueueEntry.objects.filter(pk__in=some).delete()
-    QueueEntry.objects.bulk_create(
-        QueueEntry(**place, **dict(zip(_ENTRY, row, strict=True)))
-        for row in wanted - stored
-    )
+    new = sorted(wanted - stored)
+    insert(QueueEntry, [*place, *_ENTRY], ((*place.values(), *row) for row in new))
 
 
 @transaction.atomic
@@ -132,13 +131,6 @@ def note_request(take: Submission, note: str = "") -> None:
 def note_failure(take: Submission) -> None:
     """Call it once the take has been given up with no evaluation."""
     _note(take, kind=Event.Kind.FAILED)
-
-
-def in_batches(ids: Sequence[int]) -> Iterator[list[int]]:
-    """A database takes only so many parameters in one statement."""
-    rest = iter(ids)
-    while batch := list(islice(rest, IDS_IN_A_QUERY)):
-        yield batch
 
 
 def _note(take: Submission, **event: object) -> None:

@@ -24,7 +24,9 @@ def outcome_of(request: HttpRequest, viewer: Viewer) -> dict[str, Any]:
         outcome["saved"] = take = viewer.takes.filter(pk=saved).first()
         if take and take.review and take.item.assignment.counted_try == Counts.BEST:
             # Marking her best try down makes the next best count.
-            others = QueueEntry.objects.filter(submission__in=take.attempt.submissions.filter(item=take.item))
+            others = QueueEntry.objects.filter(
+                submission__in=take.attempt.submissions.filter(item=take.item)
+            )
             outcome["instead"] = others.filter(why__gte=Why.FLAGGED).first()
     return outcome
 

@@ -17,7 +17,7 @@ from lms_plugin.web.sheets import question_of
 from speaking import marking, queries
 from speaking.errors import BadInput, Changed
 from speaking.models import Submission
-from speaking.models.marks import QueueEntry, Why
+from speaking.models.marks import QueueEntry
 from speaking.rules import grade_rule
 from speaking.rules.tracks import secret_number
 from speaking.services.comments import MAX_VOICE_SECONDS
@@ -112,7 +112,8 @@ def _save(
 
 def _onward(scope: Scope | None, take: Submission, entry: QueueEntry | None) -> HttpResponse:
     """`entry` is the take's place in the queue before she dealt with it."""
-    if scope is None or QueueEntry.objects.filter(pk=take.pk, why__lt=Why.FLAGGED).exists():
+    still = QueueEntry.objects.filter(pk=take.pk).first()
+    if scope is None or (still and still.needs_decision):
         here = reverse("web:take", args=[take.pk])
         return redirect(f"{here}?saved={take.pk}{f'&{scope.query}' if scope else ''}")
     following = scope.after(entry).exclude(pk=take.pk).values_list("pk", flat=True).first()
