@@ -4,7 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from assessment import Strictness, names
-from speaking.models.base import SchoolOwned
+from speaking.models.base import Job, SchoolOwned
 from speaking.models.people import Course
 from speaking.models.settings import Settings
 from speaking.models.tasks import Kind, TaskVersion, Unit
@@ -64,6 +64,15 @@ class AssignmentItem(SchoolOwned):
 
     def __str__(self) -> str:
         return str(self.version)
+
+
+class Regrade(Job):
+    """The marking queue and the reports of a large class have yet to follow its new settings."""
+
+    assignment = models.OneToOneField(Assignment, models.CASCADE, related_name="regrade")
+
+    def __str__(self) -> str:
+        return f"Regrade of assignment {self.assignment_id}"
 
 
 def _without_defaults(spec: dict[str, Any]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from speaking.services import (
     comments,
     denoising,
     playback,
+    regrading,
     remarking,
     transcripts,
     trials,
@@ -14,6 +15,7 @@ from speaking.services import (
 
 _KINDS = (
     (trials.wanted_trials, trials.judge_next_trial),
+    (regrading.wanted_regrades, regrading.finish_next_regrade),
     (playback.wanted_playbacks, playback.make_next_playback),
     (comments.wanted_copies, comments.make_next_copy),
     (analysis.wanted_analyses, analysis.make_next_analysis),

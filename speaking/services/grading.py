@@ -73,15 +73,20 @@ def refresh_grade(assignment: Assignment, student_id: int) -> None:
         waiting = {pk for pk, task in tasks if task.mark_waits}
         work = _Work(progress.attempt, marks, waiting, progress.lapsed_at)
         _store(assignment, progress.items, {student_id: work})
+        _retally(assignment, {student_id: work})
         _note_setbacks(progress.attempt, progress.takes, progress.assignment.is_held)
 
 
 @transaction.atomic
-def refresh_grades(assignment: Assignment) -> None:
-    """The same for the whole class, after a change of tasks or settings. It builds no takes."""
+def refresh_grades(assignment: Assignment, *, grades_only: bool = False) -> None:
+    """The same for the whole class, after a change of tasks or settings.
+
+    `grades_only` leaves out the queue and the reports, which take ten times as long.
+    """
     lock_class(assignment)
     assignment = Assignment.objects.get(pk=assignment.pk)
-    sort_takes(assignment)
+    if not grades_only:
+        sort_takes(assignment)
     items = list(assignment.current_items())
     attempts = assignment.attempts.filter(student__in=_students(assignment).values("person"))
     works = {attempt.student_id: _Work(attempt) for attempt in attempts}
@@ -96,6 +101,8 @@ def refresh_grades(assignment: Assignment) -> None:
     for (student_id, item_id), hers in marks.items():
         works[student_id].marks[item_id] = counted(rule, hers)
     _store(assignment, items, works)
+    if not grades_only:
+        _retally(assignment, works)
     _grade_lapsed(Turn.objects.filter(item__in=items))
 
 
@@ -138,16 +145,17 @@ def _marks_of(items: Sequence[AssignmentItem]) -> list[tuple[int, int, int, floa
     return list(marked.values_list("student", "item", "pk", "latest", "mark_waits"))
 
 
+def _retally(assignment: Assignment, works: Mapping[int, _Work]) -> None:
+    marks = {
+        student_id: {pk: marked.mark for pk, marked in work.marks.items()}
+        for student_id, work in works.items()
+    }
+    retally(assignment, marks)
+
+
 def _store(
     assignment: Assignment, items: Sequence[AssignmentItem], works: Mapping[int, _Work]
 ) -> None:
-    retally(
-        assignment,
-        {
-            student_id: {pk: marked.mark for pk, marked in work.marks.items()}
-            for student_id, work in works.items()
-        },
-    )
     if not items:
         return
     tracks = tracks_of(assignment, items)

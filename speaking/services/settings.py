@@ -14,7 +14,7 @@ from speaking.errors import BadInput
 from speaking.models import Assignment, Membership, Release
 from speaking.models.settings import DATES, UNDATED, Hold
 from speaking.services.access import lock_assignment, require_teacher
-from speaking.services.grading import refresh_grades
+from speaking.services.regrading import regrade
 from speaking.services.terms import refresh_terms
 
 _SAVED = (*UNDATED, *DATES, "released_at")
@@ -60,7 +60,7 @@ def save_settings(*, teacher: Membership, assignment: Assignment, **changes: Any
     assignment.refresh_from_db(fields=_SAVED)
     refresh_terms(assignment, new_settings=True)
     if differing & _BEAR_ON_GRADES:
-        refresh_grades(assignment)
+        regrade(assignment)
 
 
 @transaction.atomic

@@ -11,10 +11,11 @@ from speaking.errors import BadInput, Closed, NoAttemptsLeft, NotAllowed
 from speaking.models import Assignment, Grade, Membership, Submission
 from speaking.models.accommodations import Override, Terms, shows_marks
 from speaking.models.groups import Group
+from speaking.models.marks import QueueEntry
 from speaking.models.settings import date_problems
 from speaking.rules import Stage
 from speaking.rules.overrides import Dates
-from speaking.services import grading, outbox, turns
+from speaking.services import follow_up, grading, outbox, regrading, turns
 from speaking.services.accommodations import accommodate, follow_lms_terms, set_override
 from speaking.services.groups import delete_group, follow_lms_groups, save_group
 from speaking.services.terms import refresh_course
@@ -325,6 +326,20 @@ def test_regrading_a_class_agrees_with_grading_each_student(room, counts):
 
     assert grades() == one_by_one and len(one_by_one) == 2
     assert list(room.assignment.attempts.order_by("student").values_list("done")) == [(1,), (2,)]
+
+
+def test_a_large_class_gets_its_grades_at_once_and_its_queue_from_the_worker(room, monkeypatch):
+    def queued():
+        return list(QueueEntry.objects.values_list("submission", flat=True))
+
+    monkeypatch.setattr(regrading, "TAKES_DONE_AT_ONCE", 1)
+    best, last = room.read(room.ana, 80), room.read(room.ana, 40)
+
+    room.change(counts="last")
+    assert (room.grade(room.ana).value, queued()) == (20, [best.pk])
+
+    assert follow_up.do_next() and not regrading.finish_next_regrade()
+    assert (room.grade(room.ana).value, queued()) == (20, [last.pk])
 
 
 _day = st.none() | st.integers(0, 6).map(lambda n: datetime(2030, 1, 1, tzinfo=UTC) + timedelta(n))

@@ -4,12 +4,12 @@ from itertools import product
 from urllib.parse import urlencode, urlsplit
 from uuid import uuid4
 
-from django.test import Client, RequestFactory
+from django.test import Client
 from django.urls import get_resolver, reverse
 
 from assessment.results import Reason, Result, Status, Verdict, Word
 from lms_plugin.web import visits
-from lms_plugin.web.entry import enter
+from lms_plugin.web.entry import show
 from speaking.models import Course, Person, Role, School, Submission
 from speaking.services.accommodations import accommodate, set_override
 from speaking.services.assignments import create_assignment, set_tasks
@@ -43,7 +43,7 @@ def addresses(**values):
 
 
 def ticket_for(membership, assignment):
-    response = enter(RequestFactory().post("/"), membership=membership, assignment=assignment)
+    response = show(visits.begin(membership, assignment))
     return urlsplit(response["Location"]).fragment
 
 

@@ -107,7 +107,7 @@ def test_a_teacher_counts_a_delayed_take_and_reopens_the_exam_from_her_pages(roo
     clock.wait(100)
     take = room.student.hand_in(scored(80), turn=turns[0].pk, live="true")
     assert "your teacher will decide" in room.student.read("tasks")
-    assert "Arrived after its time" in room.teacher.read("queue")
+    assert "arrived after its time" in room.teacher.read("queue")
     assert "Count it" in room.teacher.read("take", take.pk)
     flag, her_page = (
         reverse("web:flag", args=[take.pk]),

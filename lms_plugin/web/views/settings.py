@@ -12,6 +12,7 @@ from assessment import Strictness
 from lms_plugin.web.access import Viewer, with_teacher
 from lms_plugin.web.forms import MarkingForm
 from lms_plugin.web.rule_forms import RulesForm
+from speaking.queries import remarks_of
 from speaking.rules import grade_rule
 from speaking.services.marking import set_marking
 from speaking.services.people import set_class_language
@@ -35,7 +36,9 @@ def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
                 chosen = marking.cleaned_data
                 language = chosen.pop("language")
                 set_class_language(teacher=teacher, assignment=assignment, language=language)
-                set_marking(teacher=teacher, assignment=assignment, **chosen)
+                # It looks at every take, so only a change, or a re-mark to try again, is worth it.
+                if {*marking.changed_data} - {"language"} or remarks_of(assignment)["failed"]:
+                    set_marking(teacher=teacher, assignment=assignment, **chosen)
         return redirect("web:class")
     context = {
         "viewer": viewer,

@@ -50,6 +50,7 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         )
     listed = ClassList(request, viewer.membership.course)
     rows = listed.page_of(roster.grades_of(assignment, listed.students))
+    from_lms = set(assignment.overrides.values_list("from_lms", flat=True).distinct())
     context = {
         "viewer": viewer,
         "tasks": tasks,
@@ -61,6 +62,8 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         **dict(zip(("rejected", "more_rejected"), count_rejected(assignment), strict=True)),
         "listed": listed,
         "students": [_row_of(place) for place in roster.places(assignment, items, rows)],
+        "lms_overrides": True in from_lms,
+        "own_overrides": False in from_lms,
         "apart": roster.marks_apart(assignment),
         "rule": grade_rule(assignment, items),
     }

@@ -26,6 +26,8 @@ class StudentPage {
   #recording = null;
   /** The turn whose time to prepare she has spent on this page, until she records in it. */
   #prepared = null;
+  /** The turn in which she is typing, until its time is up. */
+  #typedIn = null;
   #phase = null;
   /** A sheet that was busy when its new version came. */
   #outdated = null;
@@ -218,8 +220,9 @@ class StudentPage {
     const { turn } = current.dataset;
     if (this.controls.active) {
       if (countdown.over) this.controls.recorder.stop();
-    } else if (countdown.over) {
-      if (this.#phase !== "timeUp" && !this.typing?.box.readOnly) this.typing?.send();
+    } else if (this.typing) {
+      if (countdown.over && turn === this.#typedIn) this.typing.send();
+      this.#typedIn = countdown.over ? null : turn;
     } else if (countdown.preparing) {
       this.#prepared = turn;
     } else if (turn && turn === this.#prepared && this.#mayStartUnasked) {
@@ -238,8 +241,7 @@ class StudentPage {
   /** She is never recorded while she is elsewhere, nor cut off while she listens. */
   get #mayStartUnasked() {
     const away = document.hidden || this.root.querySelector("#work").hidden;
-    if (away || this.typing || isPlaying()) return false;
-    return this.controls.button.getAttribute("aria-disabled") === "false";
+    return !away && !isPlaying() && this.controls.button.getAttribute("aria-disabled") === "false";
   }
 
   async #refresh(sheet) {
@@ -285,7 +287,8 @@ class StudentPage {
       phrase(busy ?? (kept && "seeKept")) ??
       phrase("shut")[current.dataset.stage] ??
       phrase(unheard ?? this.#phase);
-    const label = phrase(open && current.querySelector("[data-feedback]") ? "tryAgain" : "record");
+    const again = open && !this.typing && current.querySelector("[data-feedback]");
+    const label = phrase(again ? "tryAgain" : "record");
     this.root.toggleAttribute("data-own-controls", own);
     this.root.dataset.phase = this.#isSpeaking ? "recording" : busy ? "busy" : "idle";
     this.controls.render({ label, status, enabled: enabled && !unheard });
