@@ -52,8 +52,6 @@ def parse_row(line: str) -> dict[str, Any]:
 
 def assess_row(row: dict[str, Any], folder: Path, assessor: Assessor) -> Result:
     task = parse_task(row.get("task"))
-    if row.get("turns") is not None:
-        raise InvalidTask("This task has no turns. Give either audio or typed text.")
     for name in ("audio", "typed", "mic_check", "first_language"):
         if not isinstance(row.get(name), str | None):
             raise InvalidTask(f'"{name}" must be a string.')
@@ -65,5 +63,23 @@ def assess_row(row: dict[str, Any], folder: Path, assessor: Assessor) -> Result:
             message = f'"{name}" names no file: {row[name][:200]}'
             return Result(Status.UNUSABLE, Reason.UNREADABLE, message)
     return assessor.assess(
-        task, typed=row.get("typed"), first_language=row.get("first_language"), **files
+        task,
+        audio=files.get("audio"),
+        typed=row.get("typed"),
+        turns=None if row.get("turns") is None else parse_turns(row["turns"], folder),
+        mic_check=files.get("mic_check"),
+        first_language=row.get("first_language"),
     )
+
+
+def parse_turns(turns: object, folder: Path) -> list[dict[str, Any]]:
+    if not isinstance(turns, list) or not all(
+        isinstance(turn, dict)
+        and all(isinstance(turn.get(name), str | None) for name in ("audio", "typed"))
+        for turn in turns
+    ):
+        raise InvalidTask('"turns" is a list such as [{"typed": "Hello."}, {"audio": "2.wav"}].')
+    return [
+        {"typed": turn.get("typed"), "audio": turn.get("audio") and folder / turn["audio"]}
+        for turn in turns
+    ]

@@ -29,7 +29,6 @@ class Line(Enum):
     NOT_OFFERED = ("I'm sorry, we don't have that.",)
     NO_SUCH_DATE = ("Sorry, there is no such date.",)
     TOO_EARLY = ("Sorry, the last day must come after the first.",)
-    SAME_PLACE = ("Sorry, those are the same place.",)
     NOT_YET = ("Before you go, we haven't finished yet.",)
     AFRESH = ("All right, let's start again.",)
     LATER = ("Let's come back to that.",)
@@ -98,7 +97,9 @@ def offer(slot: Slot) -> str:
 def rephrase(slot: Slot) -> str:
     if slot.rephrase:
         return slot.rephrase
-    return f"{slot.question} {offer(slot) if slot.type == SlotType.CHOICE else _REPHRASES[slot.type]}"
+    return (
+        f"{slot.question} {offer(slot) if slot.type == SlotType.CHOICE else _REPHRASES[slot.type]}"
+    )
 
 
 def hint(slot: Slot, goal: Goal) -> str:

@@ -22,6 +22,8 @@ class Memory:
     values: dict[str, Value] = field(default_factory=dict)
     nights: int | None = None
     """The length of the stay, when that is how she gave its end."""
+    until: dict[str, int] = field(default_factory=dict)
+    """Or else the end as she said it, since "Friday" depends on a start that may come later."""
     parts: dict[str, dict[str, int]] = field(default_factory=dict)
     """For each slot, the half of a value that she has given, such as a month."""
     asked: str = ANYTHING

@@ -70,7 +70,9 @@ def stored(slot: Slot, written: object, today: date) -> Value:
                 return day.isoformat()
         raise ValueError("a date such as 2030-06-10")
     if slot.type == SlotType.TIME:
-        found = re.fullmatch(r"([01]?\d|2[0-3])(?:[:.]([0-5]\d))? ?(?:([ap])\.?m\.?)?", text.lower())
+        found = re.fullmatch(
+            r"([01]?\d|2[0-3])(?:[:.]([0-5]\d))? ?(?:([ap])\.?m\.?)?", text.lower()
+        )
         if not found:
             raise ValueError("a time such as 19:30")
         hour = int(found[1]) % 12 + 12 * (found[3] == "p") if found[3] else int(found[1])

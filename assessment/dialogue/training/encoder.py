@@ -1,6 +1,7 @@
 """The BERT encoder, MiniLM. Its linear layers see no padding, which halves a batch's cost."""
 
 import json
+import re
 from collections.abc import Mapping
 from functools import cache
 
@@ -21,14 +22,17 @@ _DROPOUT = 0.1
 Published = Mapping[str, Tensor]
 
 
-def published() -> tuple[Vocabulary, Published]:
-    """The published model, without the pieces that English text never uses."""
+def published(digits: bool) -> tuple[Vocabulary, Published]:
+    """The published model, without the pieces that English text never uses.
+
+    Without `digits` it also loses those of numerals, which a recogniser never writes.
+    """
     folder = checkpoint(REPOSITORY, REVISION, "90 MB")
     config = json.loads((folder / "tokenizer.json").read_bytes())
     kept = {
         piece: number
         for piece, number in config["model"]["vocab"].items()
-        if piece.isascii() and not piece.startswith("[unused")
+        if piece.isascii() and "[unused" not in piece and (digits or not re.search(r"\d", piece))
     }
     config["model"]["vocab"] = {piece: number for number, piece in enumerate(kept)}
     config |= {"added_tokens": [], "post_processor": None}
@@ -102,7 +106,8 @@ class Encoder(nn.Module):
         self.register_buffer("scales", table.abs().amax(1, keepdim=True) / 127)
         self.register_buffer("table", (table / self.scales).round().to(torch.int8))
         segment = weights["embeddings.token_type_embeddings.weight"][0]
-        self.register_buffer("places", weights["embeddings.position_embeddings.weight"] + segment)
+        places = weights["embeddings.position_embeddings.weight"] + segment
+        self.register_buffer("places", places.half())
         self.norm = _norm(weights, "embeddings").requires_grad_(False)
         self.layers = nn.ModuleList(
             Layer(weights, f"encoder.layer.{number}").requires_grad_(number >= frozen)
@@ -119,7 +124,7 @@ class Encoder(nn.Module):
         real = mask.flatten().nonzero()[:, 0]
         spread = mask.flatten().cumsum(0) - 1
         padding = (mask[:, None, None] - 1) * 1e4
-        x = self.table[ids].float() * self.scales[ids] + self.places[: ids.shape[1]]
+        x = self.table[ids].float() * self.scales[ids] + self.places[: ids.shape[1]].float()
         x = self.norm(x.view(-1, WIDTH).index_select(0, real))
         states = [x]
         for layer in self.layers[:depth]:

@@ -37,9 +37,11 @@ def _chunks(items: Sequence[Example], size: int) -> Iterator[Sequence[Example]]:
 class Learner:
     """With every layer `frozen`, each turn is encoded once and only the head learns."""
 
-    def __init__(self, intents: Iterable[str], slots: Iterable[str], frozen: int = 0) -> None:
+    def __init__(
+        self, intents: Iterable[str], slots: Iterable[str], frozen: int = 0, *, digits: bool = False
+    ) -> None:
         self.intents, self.tags = list(intents), tag_set(slots)
-        self.vocabulary, weights = published()
+        self.vocabulary, weights = published(digits)
         self.encoder = Encoder(weights, frozen)
         self._summaries: dict[Words, Tensor] = {}
         self._states: dict[Words, Tensor] = {}
@@ -93,7 +95,9 @@ class Learner:
         slot_loss = self.head.crf.loss(emissions, tags.clamp(min=0), tags >= 0)
         return intent_weight * intent_loss + slot_loss
 
-    def fit(self, examples: Sequence[Example], rate: float = 3e-4, intent_weight: float = 2) -> None:
+    def fit(
+        self, examples: Sequence[Example], rate: float = 3e-4, intent_weight: float = 2
+    ) -> None:
         """One pass, in about the order given. `rate` is that of the encoder's top layer."""
         torch.set_flush_denormal(True)
         self._remember(examples)

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+SHIPPED = Path(__file__).parents[1] / "weights" / "understanding.onnx"
 WIDTH = 384
 HISTORY = 6
 """How many earlier turns the model attends over."""

@@ -1,0 +1,261 @@
+"""Finds the values in a turn, and keeps those that she means for the booking."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from assessment.closed import english as en
+from assessment.dialogue.said import Mention, Said
+from assessment.dialogue.slots import DATES, SlotType
+from assessment.dialogue.understanding.labels import Intent, Tag
+from assessment.dialogue.understanding.places import regions
+from assessment.dialogue.values import dates, proper_names
+from assessment.dialogue.values.choices import misheard_choices, named_choices
+from assessment.dialogue.values.dates import Length, When
+from assessment.dialogue.values.times import Clock, half_day, times
+from assessment.dialogue.values.tokens import CARDINALS, Tokens
+from assessment.dialogue.values.vocabulary import (
+    PADDING,
+    PEOPLE,
+    counts_people,
+    cues,
+    faint_cues,
+    stem,
+)
+
+TYPES = {
+    Tag.PLACE: (SlotType.PLACE,),
+    Tag.DATE: DATES,
+    Tag.LENGTH: (SlotType.END_DATE,),
+    Tag.TIME: (SlotType.TIME,),
+    Tag.NUMBER: (SlotType.NUMBER,),
+    Tag.NAME: (SlotType.NAME,),
+}
+"""The slots that each kind of value can fill."""
+
+_BELIEVED = 0.4
+_POSSIBLE = 0.01
+_AS_ASKED = {
+    SlotType.NUMBER: Tag.NUMBER,
+    SlotType.TIME: Tag.TIME,
+    SlotType.DATE: Tag.DATE,
+    SlotType.END_DATE: Tag.LENGTH,
+}
+_RANGE = ("to", "until", "through", "and")
+_PHONE = r"(?:(?:double|triple) )?(?:oh|o|zero|one|two|three|four|five|six|seven|eight|nine)"
+
+
+def _phone(said: Said) -> Iterator[Mention]:
+    slots = said.task.scenario.of_type(SlotType.PHONE)
+    least = 2 if said.was_asked(SlotType.PHONE) else 4
+    if slots and (found := re.search(rf"\b{_PHONE}(?: {_PHONE}\b){{{least},14}}", said.text)):
+        text = re.sub(r"triple (\w+)", r"\1 \1 \1", re.sub(r"double (\w+)", r"\1 \1", found[0]))
+        digits = "".join(str(CARDINALS.get(word, 0)) for word in text.split())
+        start = said.text[: found.start()].count(" ")
+        options = dict.fromkeys((slot.name for slot in slots), digits)
+        yield Mention(Tag.CHOICE, start, start + found[0].count(" ") + 1, options=dict(options))
+
+
+def _by_pattern(said: Said, taken: set[int]) -> Iterator[Mention]:
+    tokens, today = Tokens(said.words, taken), said.task.today
+    for when, start, stop in dates.whole_dates(tokens, today):
+        yield Mention(Tag.DATE, start, stop, when)
+    for length, start, stop in dates.lengths(tokens):
+        yield Mention(Tag.LENGTH, start, stop, length, firm=said.words[start] not in en.ARTICLES)
+    for clock, start, stop in times(tokens, bool(said.task.scenario.of_type(SlotType.TIME))):
+        yield Mention(Tag.TIME, start, stop, clock)
+    for when, start, stop in dates.parts_of_dates(tokens, today):
+        yield Mention(Tag.DATE, start, stop, when, firm=False)
+    for found, start, stop in tokens.take(r"\d{1,6}|a couple|a dozen"):
+        count = int(found[0]) if found[0].isdigit() else 2 if "couple" in found[0] else 12
+        yield Mention(Tag.NUMBER, start, stop, count, firm=False)
+
+
+def _found(said: Said) -> list[Mention]:
+    """Earlier finders have first claim on a word."""
+    scenario = said.task.scenario
+    taken: set[int] = set()
+    mentions = []
+
+    def keep(found: Iterable[Mention]) -> None:
+        for mention in found:
+            taken.update(range(mention.start, mention.stop))
+            mentions.append(mention)
+
+    keep(_phone(said))
+    keep(named_choices(said, taken))
+    if scenario.of_type(SlotType.NAME):
+        keep(proper_names.people(said, taken))
+    keep(_by_pattern(said, taken))
+    if said.was_asked(SlotType.CHOICE):
+        keep(misheard_choices(said, taken))
+    if scenario.of_type(SlotType.PLACE):
+        keep(proper_names.places(said, taken))
+    keep(misheard_choices(said, taken))
+    return sorted(mentions, key=lambda mention: mention.start)
+
+
+def _counts_something(said: Said, number: Mention) -> bool:
+    after = said.words[number.stop : number.stop + 2]
+    slots = said.task.scenario.of_type(SlotType.NUMBER)
+    named = {each for slot in slots for each in faint_cues(slot)}
+    return bool(after) and (after[0] in PEOPLE or after == ("of", "us") or stem(after[0]) in named)
+
+
+def _kind_of_number(
+    said: Said, number: Mention, before: Mention | None, after: Mention | None
+) -> Tag:
+    """A bare number may be a count, a day, an hour or so many nights."""
+    scenario = said.task.scenario
+    if _counts_something(said, number):
+        return Tag.NUMBER
+    for other, start, stop in (
+        (before, before.stop if before else 0, number.start),
+        (after, number.stop, after.start if after else 0),
+    ):
+        between = [word for word in said.words[start:stop] if word != "the"]
+        ranged = (
+            len(between) == 1
+            and between[0] in _RANGE
+            and (between != ["and"] or "between" in said.words)
+        )
+        if other and ranged and other.kind in (Tag.DATE, Tag.TIME):
+            number.firm = True
+            return other.kind
+    if said.word(number.start - 1) in ("the", "on", "until") and scenario.of_type(*DATES):
+        timed = said.word(number.start - 1) == "until" and scenario.of_type(SlotType.TIME)
+        return Tag.TIME if timed else Tag.DATE
+    if said.is_bare(number.start, number.stop):
+        lately = [s for s in scenario.slots if s.name in said.memory.last_changed]
+        if said.corrects and len(lately := [s for s in lately if s.type in _AS_ASKED]) == 1:
+            counted = lately[0].type != SlotType.END_DATE or said.memory.nights
+            return _AS_ASKED[lately[0].type] if counted else Tag.DATE
+        if said.asked and said.asked.type in _AS_ASKED:
+            return _AS_ASKED[said.asked.type]
+    chances = {
+        kind: said.belief(number, kind, *([Tag.END_DATE] if kind == Tag.DATE else []))
+        + 0.3 * (said.asked is not None and _AS_ASKED.get(said.asked.type) == kind)
+        for kind in (Tag.NUMBER, Tag.LENGTH, Tag.DATE, Tag.TIME)
+        if kind == Tag.NUMBER or scenario.of_type(*TYPES[kind])
+    }
+    sibling = next((m for m in (after, before) if m and m.kind in chances), None)
+    if sibling and said.belief(number, Tag.REJECTED) > _BELIEVED:
+        return sibling.kind
+    return max(chances, key=chances.__getitem__)
+
+
+def _settle_numbers(said: Said, mentions: list[Mention]) -> None:
+    for before, mention, after in zip(
+        [None, *mentions], mentions, [*mentions[1:], None], strict=False
+    ):
+        if mention.kind != Tag.NUMBER:
+            continue
+        kind, count = _kind_of_number(said, mention, before, after), mention.value
+        mention.firm |= _counts_something(said, mention)
+        if kind == Tag.DATE and count < 100:
+            mention.kind, mention.value = kind, When(dates.day_number(count))
+        elif kind == Tag.TIME and (count <= 24 or (count % 100 == 0 and count <= 2400)):
+            mention.kind, mention.value = kind, Clock(count if count <= 24 else count // 100)
+        elif kind == Tag.LENGTH:
+            mention.kind, mention.value = kind, Length(count)
+
+
+def _is_asked(said: Said, mention: Mention) -> bool:
+    if mention.kind == Tag.CHOICE:
+        return said.memory.asked in mention.options
+    return said.was_asked(*TYPES[mention.kind])
+
+
+def _is_meant(said: Said, mention: Mention) -> bool:
+    """Small talk and questions name places and days too. The model tells them apart."""
+    belief, asked = said.belief(mention), _is_asked(said, mention)
+    bare = said.is_bare(mention.start, mention.stop)
+    if said.intent in (Intent.WAIT, Intent.HELP, Intent.REPEAT) and belief < _BELIEVED:
+        return False
+    if belief >= _BELIEVED and (said.intent != Intent.OTHER or (mention.firm and (bare or asked))):
+        return True
+    if mention.kind == Tag.CHOICE:
+        return _is_chosen(said, mention, asked)
+    if mention.kind == Tag.NUMBER and said.intent != Intent.QUESTION:
+        wanted = [slot for slot in said.task.needed if slot.name not in said.memory.values]
+        if any(stem(said.word(mention.stop)) in cues(slot) for slot in wanted if slot.type == SlotType.NUMBER):
+            return True
+    if said.intent == Intent.QUESTION:
+        return asked and mention.firm and said.answer is None and bare
+    if bare and (said.tells or mention.stop - mention.start == len(said.words)):
+        return asked or mention.firm
+    return said.tells and (mention.firm or asked) and belief >= _POSSIBLE
+
+
+def _is_chosen(said: Said, mention: Mention, asked: bool) -> bool:
+    """The model has never met a teacher's own choices, so its silence counts for less."""
+    slots = [slot for slot in said.task.scenario.slots if slot.name in mention.options]
+    empty = any(slot.name not in said.memory.values for slot in slots)
+    if said.word(mention.start - 1) in en.POSSESSIVES and slots[0].type == SlotType.CHOICE:
+        return False
+    if said.intent == Intent.QUESTION:
+        return empty and said.answer is None and said.words[0] not in en.QUESTION_WORDS
+    if said.tells:
+        cued = any(stem(said.word(mention.stop)) in cues(slot) for slot in slots)
+        return empty or cued or said.corrects or said.wants
+    if said.word(mention.start - 1) in ("am", "i'm", "is") and not asked:
+        return False
+    wanted = mention.firm and empty and said.wants
+    alone = mention.stop - mention.start == len(said.words)
+    return wanted or (mention.firm and (asked or alone)) or (asked and alone)
+
+
+def _zero(said: Said) -> Iterator[Mention]:
+    """As in "none" and "no children"."""
+    if said.was_asked(SlotType.NUMBER) and {"none", "nobody"} & set(said.words):
+        yield Mention(Tag.NUMBER, len(said.words), len(said.words) + 1, 0)
+    slots = said.task.scenario.of_type(SlotType.NUMBER)
+    for place, (word, noun) in enumerate(pairwise(said.words)):
+        named = [slot for slot in slots if cues(slot) == {stem(noun)}]
+        if word == "no" and named and len(slots) > 1 and named[0].required and noun != "people":
+            yield Mention(Tag.NUMBER, place, place + 1, 0)
+
+
+def _party(said: Said) -> Iterator[Mention]:
+    """A number of people that she gives without a number."""
+    if not any(map(counts_people, said.task.scenario.of_type(SlotType.NUMBER))):
+        return
+    asked = said.asked is not None and counts_people(said.asked)
+    others = len(re.findall(r"\b(?:and|with|for) my \w+|^my \w+(?= and)", said.text))
+    if others and re.search(
+        r"\b(for me and|and (i|me)$)" + ("|me|with" if asked else ""), said.text
+    ):
+        if not re.search(r"\bmy (family|friends|children|kids|class)\b", said.text):
+            yield Mention(Tag.NUMBER, 0, 0, 1 + others + said.text.count("my parents"))
+    elif asked and re.search(r"\b((just|only|for) me|alone|myself|^me)\b", said.text):
+        yield Mention(Tag.NUMBER, 0, 0, 1)
+
+
+def _half_day(said: Said, mentions: list[Mention]) -> Iterator[Mention]:
+    """ "In the evening" settles the hour that she gives with it, or before or after it."""
+    if (late := half_day(said.words)) is None:
+        return
+    clocks = [mention for mention in mentions if mention.kind == Tag.TIME]
+    for each in clocks:
+        if each.value.late is None:
+            each.value = Clock(each.value.hour, each.value.minute, late)
+    if (
+        not clocks
+        and said.tells
+        and set(said.words) - PADDING & {"morning", "afternoon", "evening", "am", "pm"}
+    ):
+        yield Mention(Tag.TIME, 0, 0, Clock(None, late=late))
+
+
+def mentions_in(said: Said) -> list[Mention]:
+    """In the order in which she said them."""
+    found = _found(said)
+    _settle_numbers(said, found)
+    meant = [mention for mention in found if _is_meant(said, mention)]
+    for city, region in pairwise([m for m in meant if m.kind == Tag.PLACE]):
+        between = said.words[city.stop : region.start]
+        if region.value in regions().values() and between in ((), ("in",)):
+            meant.remove(region)
+    if not any(mention.kind == Tag.NUMBER for mention in meant):
+        meant += _party(said)
+    return [*meant, *_zero(said), *_half_day(said, meant)]

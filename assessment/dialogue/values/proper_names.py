@@ -1,0 +1,143 @@
+"""Finds places and people. The model marks them out, so they need not be in any list."""
+
+import re
+from collections.abc import Iterator
+
+from assessment.closed import english as en
+from assessment.dialogue.said import Mention, Said
+from assessment.dialogue.slots import SlotType
+from assessment.dialogue.understanding.labels import Intent, Tag
+from assessment.dialogue.understanding.layout import Words
+from assessment.dialogue.understanding.places import cities, regions
+from assessment.dialogue.values.choices import phrases
+from assessment.dialogue.values.mending import tidied
+from assessment.dialogue.values.sounds import nearest
+from assessment.dialogue.values.vocabulary import PADDING, is_ordinary
+from assessment.text.dictionary import look_up
+
+_PLACES = (Tag.PLACE, Tag.ORIGIN, Tag.REJECTED)
+_LONGEST = 4
+_AROUND_A_CITY = en.words("city town centre center central downtown area hotel station airport")
+_IN_A_NAME = en.words("new port san santa saint fort north south east west lake")
+
+
+def _own_places(said: Said) -> dict[Words, str]:
+    own: dict[Words, str] = {}
+    for slot in said.task.scenario.of_type(SlotType.PLACE):
+        own |= phrases(slot)
+        if wanted := str(said.task.goal.get(slot.name, "")):
+            own.setdefault(tidied(wanted), wanted)
+    return own
+
+
+def _free_runs(said: Said, taken: set[int], tags: tuple[Tag, ...]) -> Iterator[tuple[int, int]]:
+    """The model's spans, without what is taken or is padding at their ends."""
+    for tag, start, stop in said.reading.spans:
+        places = [p for p in range(start, stop) if p not in taken and said.words[p] not in PADDING]
+        if tag in tags and places and taken.isdisjoint(range(places[0], places[-1])):
+            yield places[0], places[-1] + 1
+
+
+def _by_sound(words: Words, own: dict[Words, str]) -> str | None:
+    """A name that the dictionary has is likely a real place, so it must sound the same."""
+    ordinary = all(map(is_ordinary, words))
+    named = not ordinary and all(map(look_up, words))
+    for known, ease in ((own, 0.06), (cities(), 0.0)):
+        alike, phrase = nearest(words, (each for each in known if len("".join(each)) > 3))
+        if alike >= (0.9 if named else (0.75 if ordinary else 0.82) - ease):
+            return known[phrase]
+    return None
+
+
+def _longest_listed(words: Words, listed: dict[Words, str]) -> tuple[int, int] | None:
+    ranges = (
+        (start, start + size)
+        for size in range(_LONGEST + 1, 0, -1)
+        for start in range(len(words) - size + 1)
+    )
+    return next((each for each in ranges if words[slice(*each)] in listed), None)
+
+
+def _place_named(words: Words, own: dict[Words, str]) -> str | None:
+    known = cities() | own
+    if found := _longest_listed(words, known):
+        rest = words[: found[0]] + words[found[1] :]
+        whole = found[0] and words[found[0] - 1] in _IN_A_NAME
+        if not whole and (rest in regions() or all(is_ordinary(w) or len(w) < 3 for w in rest)):
+            return known[words[slice(*found)]]
+    if words in regions():
+        return regions()[words]
+    for cut in range(1, len(words)):
+        if words[cut:] in regions():
+            return _place_named(words[:cut], own) or " ".join(words[:cut]).title()
+    return _by_sound(words, own)
+
+
+def _parted(said: Said, start: int, stop: int, known: dict[Words, str]) -> list[tuple[int, int]]:
+    """With no comma to hear, "not Paris, Rome" looks like one name."""
+    journey = len(said.task.scenario.of_type(SlotType.PLACE)) > 1
+    for cut in range(stop - 1, start, -1):
+        first, second = said.words[start:cut], said.words[cut:stop]
+        if first in known and first + second not in known and second not in regions():
+            replaced = said.word(start - 1) == "not" or known[first] in said.memory.values.values()
+            if replaced or (journey and second in known):
+                return [(start, cut), (cut, stop)]
+    return [(start, stop)]
+
+
+def places(said: Said, taken: set[int]) -> Iterator[Mention]:
+    own = _own_places(said)
+    runs = list(_free_runs(said, taken, _PLACES))
+    for start, stop in (part for run in runs for part in _parted(said, *run, cities() | own)):
+        words = tuple(word for word in said.words[start:stop] if word not in _AROUND_A_CITY)
+        whole = said.words[start:stop]
+        if not words or len(words) > _LONGEST + 2:
+            continue
+        known = (cities() | own).get(whole) or _place_named(words, own)
+        led = said.word(start - 1) in en.PREPOSITIONS or said.word(start - 2) in ("to", "from")
+        if known or not all(map(is_ordinary, words)) or (said.tells and (led or len(whole) > 1)):
+            yield Mention(
+                Tag.PLACE, start, stop, known or " ".join(whole).title(), firm=bool(known)
+            )
+    listed = cities() | own
+    while found := _longest_listed(
+        tuple("" if place in taken else word for place, word in enumerate(said.words)), listed
+    ):
+        words = said.words[slice(*found)]
+        firm = words in own or (len(words[-1]) > 3 and not all(map(is_ordinary, words)))
+        yield Mention(Tag.PLACE, *found, listed[words], firm=firm or len(words) > 1)
+    if said.was_asked(SlotType.PLACE) and said.core and taken.isdisjoint(range(*said.core)):
+        words = said.words[slice(*said.core)]
+        if len(words) <= 2 and (alike := nearest(words, own))[0] >= 0.7:
+            yield Mention(Tag.PLACE, *said.core, own[alike[1]])
+
+
+def _as_name(words: Words) -> str:
+    """A name that she spells out stands in place of the word before it."""
+    text = re.sub(r"\bdouble (\w)\b", r"\1 \1", " ".join(words))
+    text = re.sub(r"(?:\w\w+ )?\b(\w(?: \w){2,})\b", lambda found: found[1].replace(" ", ""), text)
+    return text.title()
+
+
+def people(said: Said, taken: set[int]) -> Iterator[Mention]:
+    for start, stop in list(_free_runs(said, taken, (Tag.NAME,))):
+        yield Mention(Tag.NAME, start, stop, _as_name(said.words[start:stop]), firm=False)
+    if taken:
+        return
+    spelled = re.search(r"(?:\b(?:double )?[a-z]\b ?){3,}", said.text)
+    if found := re.search(r"\bmy (?:\w+ )?name(?: is|'s) ", said.text):
+        start = found.string[: found.end()].count(" ")
+        stop = start + 1 + (said.word(start + 1) not in {*PADDING, ""})
+        if said.word(start) not in ("wrong", "not", "incorrect"):
+            yield Mention(Tag.NAME, start, stop, _as_name(said.words[start:stop]))
+    elif said.was_asked(SlotType.NAME) and spelled:
+        yield Mention(Tag.NAME, 0, len(said.words), _as_name(tuple(spelled[0].split())))
+    elif said.was_asked(SlotType.NAME) and said.core and not said.corrects:
+        words = said.words[slice(*said.core)]
+        unusual = not any(map(is_ordinary, words))
+        named = said.reading.belief(*said.core, Tag.NAME) > 0.1 or words == said.words
+        plausible = (said.intent == Intent.INFORM and (unusual or named)) or (
+            said.intent == Intent.OTHER and unusual and all(map(look_up, words))
+        )
+        if plausible and len(words) <= 3 and not set(words) & (en.NUMBERS | en.TIMES | PADDING):
+            yield Mention(Tag.NAME, *said.core, _as_name(words))
