@@ -4,7 +4,16 @@ from argparse import ArgumentParser
 from functools import cache
 from pathlib import Path
 
-from benchmarks import agreement, closed, learner_errors, memory, misreadings, speed, spoken_call
+from benchmarks import (
+    agreement,
+    closed,
+    free_speech,
+    learner_errors,
+    memory,
+    misreadings,
+    speed,
+    spoken_call,
+)
 from benchmarks.peer import Peer
 from benchmarks.table import show
 from benchmarks.trials import Trials
@@ -15,6 +24,9 @@ MARKS = {
     "noise": agreement.noise_table,
     "refusals": agreement.refusal_table,
     "fluent": agreement.fluent_table,
+    "queue": agreement.queue_table,
+    "free": free_speech.marks_table,
+    "words": free_speech.words_table,
     "misreadings": misreadings.table,
     "closed": closed.table,
 }

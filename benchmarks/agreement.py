@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from assessment import Result, Status
+from assessment.pronunciation.doubt import FAR
 from assessment.pronunciation.tone import band_of
 from assessment.results import Word
 from assessment.training.corpus import ExpertWord, Take, read_takes
@@ -219,3 +220,24 @@ def tone_table(trials: Trials) -> None:
         for name, ours in bands.items()
     ]
     show(["Tone band", "Right", "Within one band"], rows)
+
+
+def queue_table(trials: Trials) -> None:
+    """Of the marked takes that are far from the experts' total, how many a teacher meets first."""
+
+    def row(title: str, condition: str, mark: Callable[[Result], float]) -> list[str]:
+        marked = [pair for pair in pairs(trials, condition) if scored(pair[1])]
+        queue = sorted(marked, key=lambda pair: -(pair[1].doubt or 0))
+        far = np.flatnonzero([abs(mark(r) - take.scores["total"]) > FAR for take, r in queue])
+        shares = (percent(far < len(queue) // part) for part in (10, 4))
+        return [title, f"{len(far)} of {len(queue)}", *shares]
+
+    rows = [
+        row(f"{title}, {name}", title.lower(), mark)
+        for title in ("Quiet", "Classroom")
+        for name, mark in (
+            ("by the mark", lambda result: result.grade or 0),
+            ("by `total`", lambda result: result.scores["total"]),
+        )
+    ]
+    show([f"Over {FAR} points from the experts", "Takes", "In the first tenth", "Quarter"], rows)

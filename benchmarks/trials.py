@@ -131,6 +131,7 @@ class Trials:
             "quiet": lambda: own,
             "faint": lambda: mixing.below(own, own, 30),
             "classroom": lambda: mixing.classroom(own, others(), DOWN_DB, rng),
+            "hiss": lambda: own + mixing.below(rng.normal(size=len(own)), own, DOWN_DB),
             "silence around": lambda: np.pad(own, AROUND),
             "hiss around": lambda: np.concatenate([hiss(), own, hiss()]),
             "neighbours around": lambda: np.concatenate([chatter(AROUND), own, chatter(AROUND)]),

@@ -8,8 +8,6 @@ import numpy as np
 
 from assessment.engine.encoder import HeardWord
 from assessment.engine.hearing import Hearing
-from assessment.engine.scorer import PHRASE_SCORES
-from assessment.free_speech.impression import impressions
 from assessment.free_speech.listening import SpokenWord, Talk
 from assessment.models import Models
 from assessment.pronunciation import fluency, marking, phrases
@@ -17,6 +15,7 @@ from assessment.pronunciation.reading import Reading, lay
 from assessment.pronunciation.stammer import eased, smoothed
 from assessment.results import Fluency, Tip, Verdict, Word
 from assessment.tasks import Strictness
+from assessment.text.lexicon import entry
 from assessment.text.matching import FILLERS
 from assessment.text.script import prepare
 from assessment.tips import sound_tips
@@ -28,13 +27,14 @@ RESTFUL_S = 1.2
 """A rest between phrases costs nothing up to this length."""
 FILLER_S = 0.4
 HALTING_IN_TOTAL = 0.3
-DOUBT_BY_TOTAL = ((30, 50, 70, 80, 90), (35.0, 30.0, 12.0, 5.0, 2.0))
+DOUBT_BY_TOTAL = ((60, 70, 80, 90), (40.0, 23.0, 6.0, 2.0))
+"""The per cent that were over 15 points from the experts, in cross-validation."""
 
 
 @dataclass(frozen=True, slots=True)
 class Delivery:
     scores: dict[str, float]
-    """Accuracy, fluency, prosody and total. Empty if no dictionary knows any of her words."""
+    """Accuracy, fluency, prosody and total. Empty if none of her words could be placed."""
     words: tuple[Word, ...]
     """One for each of `Talk.words`. A filler, or a word that we may have misheard, is `guessed`."""
     fluency: Fluency | None
@@ -61,8 +61,8 @@ def delivery(
     """With `stammer`, the scores are accuracy and total alone, and there is no `fluency`."""
     said = [word for word in talk.words if word.text not in FILLERS] or list(talk.words)
     reading = as_reading(said, talk.hearing)
-    marked = marking.mark(reading, models.scorer, models.cuts, Strictness.FAIR)
-    scores = _slowed(_scores(reading, marked, models), talk, marked)
+    marked = _marked(reading, models)
+    scores = _slowed(marked.scores, talk, marked)
     if stammer:
         scores = eased(scores, _smooth_scores(said, talk, models))
     judged = dict(zip(said, marked.words, strict=True))
@@ -73,26 +73,20 @@ def delivery(
     return Delivery(scores, words, timing, sound_tips(words, first_language), round(doubt, 1))
 
 
-def _scores(reading: Reading, marked: marking.Marked, models: Models) -> dict[str, float]:
-    parts = [
-        (
-            dict(zip(PHRASE_SCORES, models.impression.run(None, inputs)[0].tolist(), strict=True)),
-            phrase.size,
-        )
-        for phrase, inputs in zip(
-            marked.phrases, impressions(reading.hearing, marked.phrases), strict=True
-        )
-    ]
-    return marking.mean_scores(parts)
+def _marked(reading: Reading, models: Models) -> marking.Marked:
+    """A word that no dictionary knows is scored too: it is mostly what unclear speech becomes."""
+    script = [replace(word, guessed=False) for word in reading.script]
+    reading = replace(reading, script=script)
+    return marking.mark(reading, models.free_scorer, models.cuts, Strictness.FAIR)
 
 
 def _smooth_scores(said: Sequence[SpokenWord], talk: Talk, models: Models) -> dict[str, float]:
     """The recogniser writes a repeated sound as a word. Only the last of each run is kept."""
     tries = [word for word, after in pairwise(said) if not after.text.startswith(word.text)]
     reading = as_reading([*tries, said[-1]], talk.hearing)
-    reading = smoothed(reading, talk.samples, models.listener).reading
-    marked = marking.mark(reading, models.scorer, models.cuts, Strictness.FAIR)
-    return _scores(reading, marked, models)
+    if not reading.alignment.words:
+        return {}
+    return _marked(smoothed(reading, talk.samples, models.listener).reading, models).scores
 
 
 def _slowed(scores: dict[str, float], talk: Talk, marked: marking.Marked) -> dict[str, float]:
@@ -110,7 +104,8 @@ def _slowed(scores: dict[str, float], talk: Talk, marked: marking.Marked) -> dic
 
 
 def _shown(word: SpokenWord, judged: Word | None) -> Word:
-    if judged is None or judged.verdict in marking.MISSED or word.confidence < SURE:
+    unsure = word.confidence < SURE or entry(word.text).guessed
+    if unsure or judged is None or judged.verdict in marking.MISSED:
         start_s, end_s = word.start_s, word.end_s
         if judged and judged.start_s is not None and judged.end_s is not None:
             start_s, end_s = judged.start_s, judged.end_s

@@ -31,13 +31,13 @@ from assessment.training import (
     answers,
     cache,
     cuts,
+    doubt,
     examples,
     gate,
     hearings,
     own_voice,
     phone_heads,
     scorer,
-    second_opinions,
     tone,
 )
 from assessment.training.changes import Changes
@@ -107,15 +107,20 @@ class Run:
         outputs = ["phone_scores", "word_scores", "scores"]
         return to_onnx(scorer.Ensemble(networks), phrase, outputs, {"membership": 1})
 
-    def marked_cases(
-        self, networks: list[scorer.Network], cuts: Cuts
-    ) -> list[second_opinions.Case]:
+    def train_free_scorers(self, networks: list[scorer.Network]) -> list[scorer.Network]:
+        unscripted = [example for heard in self.heard for example in examples.unscripted(heard)]
+        return [
+            scorer.for_transcripts(network, [e for e in unscripted if e.heard.fold != fold], fold)
+            for fold, network in enumerate(networks[: phone_heads.FOLDS])
+        ]
+
+    def train_doubt(self, networks: list[scorer.Network], chosen: Cuts) -> doubt.Doubt:
         scorers = []
         for network in networks[: phone_heads.FOLDS]:
             with tempfile.NamedTemporaryFile() as file:
                 onnx.save(self.exported([network]), file.name)
                 scorers.append(Scorer(Path(file.name)))
-        return list(second_opinions.cases(self.heard, scorers, cuts))
+        return doubt.train(list(doubt.cases(self.heard, scorers, chosen)))
 
     def write(self, folder: Path) -> None:
         def save(name: str, model: onnx.ModelProto) -> None:
@@ -160,9 +165,10 @@ class Run:
         ]
         chosen = cuts.choose(unheard)
         (folder / "cuts.json").write_text(json.dumps(asdict(chosen), indent=2) + "\n")
-        cases = self.stage("marks", lambda: self.marked_cases(networks, chosen))
-        for name, model in second_opinions.exported(cases).items():
-            save(name, model)
+        doubting = self.stage("doubt", lambda: self.train_doubt(networks, chosen))
+        save("doubt", to_onnx(doubting, {"features": doubting.mean[None]}, ["logit"]))
+        free = self.stage("free_scorers", lambda: self.train_free_scorers(networks))
+        save("free_scorer", self.exported(free))
         sample = {"features": tone.features_of(unheard[0]), "prosody": torch.zeros(1)}
         save(
             "tone",

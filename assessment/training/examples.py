@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from assessment.engine.evidence import gather
 from assessment.engine.scorer import PHRASE_SCORES, WORD_SCORES, scorer_inputs
+from assessment.free_speech.marking import as_reading
 from assessment.pronunciation.reading import lay
 from assessment.text.phones import bare, unstressed
 from assessment.text.script import prepare
@@ -29,7 +30,8 @@ class Example:
 
     heard: Heard
     kind: str
-    """Whose pronunciations: "corpus", "own", or "altered" for the corpus's with an error put in."""
+    """Whose pronunciations: "corpus", "own", "heard" for a transcript's, or "altered" for the
+    corpus's with an error put in."""
     inputs: dict[str, NDArray[Any]]
     words: list[int]
     """The indexes of the words that were found."""
@@ -67,6 +69,29 @@ def example(heard: Heard, take: Take, kind: str) -> Iterator[Example]:
                 [[word.scores[name] for name in WORD_SCORES] for word, _ in found], np.float32
             ),
             np.array([take.scores[name] for name in PHRASE_SCORES], np.float32),
+        )
+
+
+def unscripted(heard: Heard) -> Iterator[Example]:
+    """Her words as the recogniser heard them, each with the scores of what she was reading then."""
+    if heard.condition not in (QUIET, FLUENT, "classroom", "room", "neighbour"):
+        return
+    hearing, take = heard.hearing, flawless(heard.take) if heard.condition == FLUENT else heard.take
+    phrase = gather(hearing, as_reading(hearing.near_words(), hearing).alignment.words)
+    for read in example(heard, take, "own") if phrase else ():
+        truth = gather(hearing, lay(prepare(take.text), hearing).alignment.words)
+        middles = [
+            [(word.edges[:-1] + word.edges[1:]) / 2 for word in words] for words in (truth, phrase)
+        ]
+        nearest = [np.abs(at[:, None] - np.concatenate(middles[0])).argmin(1) for at in middles[1]]
+        by_phone = np.repeat(read.word_scores, [len(word.phones) for word in truth], axis=0)
+        yield replace(
+            read,
+            kind="heard",
+            inputs=scorer_inputs(phrase),
+            words=[word.placed.word for word in phrase],
+            phone_scores=read.phone_scores[np.concatenate(nearest)],
+            word_scores=np.stack([by_phone[phones].mean(0) for phones in nearest]),
         )
 
 

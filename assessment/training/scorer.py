@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -41,6 +42,7 @@ class Settings:
 
 STEADYING: dict[str, Any] = {"epochs": 1, "rate": 7e-4, "steadiness": 13.0}
 """A last pass, which trades a little agreement in quiet for marks that neighbours move less."""
+UNSCRIPTED: dict[str, Any] = {"epochs": 3, "rate": 1.2e-3}
 
 
 class Network(nn.Module):
@@ -212,6 +214,14 @@ def train(examples: list[Example], settings: Settings, seed: int) -> Network:
     network = Network(inputs["features"].shape[1], inputs["states"].shape[1], settings)
     teach(network, examples, settings, rng)
     teach(network, examples, replace(settings, **STEADYING), rng)
+    return network.eval()
+
+
+def for_transcripts(network: Network, examples: list[Example], seed: int) -> Network:
+    """A copy that has gone on to learn from the recogniser's words in place of the text."""
+    torch.manual_seed(0)
+    network = deepcopy(network).train()
+    teach(network, examples, Settings(**UNSCRIPTED), np.random.default_rng(seed))
     return network.eval()
 
 

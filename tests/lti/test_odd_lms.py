@@ -20,13 +20,14 @@ def odd(lms, scripted):
     ResourceLink.objects.update(
         line_item_url=f"{scripted.url}/item?a=1", line_items_url=f"{scripted.url}/items"
     )
+    scripted.answers |= {f"/{item}/results": Answer(body=[]) for item in ("item", "ours")}
     return scripted
 
 
 def test_a_score_has_every_field_and_its_suffix_goes_before_the_query(lms, odd):
     odd.answers["/item/scores"] = Answer(204)
     assert send().delivery == Delivery.SENT
-    path, body = odd.requests[-1]
+    path, body = odd.requests[-2]
     score = json.loads(body)
     assert path == "/item/scores?a=1"
     assert score.pop("timestamp").endswith("+00:00")
