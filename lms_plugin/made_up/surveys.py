@@ -22,6 +22,10 @@ _WISHES = (
     "Nothing.",
     "It is noisy in our room.",
     "I want to choose the topic.",
+    "More time to get ready.",
+    "Some songs would be fun.",
+    "Tell me which sound to practise first.",
+    "I would like to work with a friend.",
 )
 
 
@@ -59,7 +63,7 @@ def invent_surveys(teacher: Membership, students: Sequence[Membership]) -> list[
 def _answer(question: Question, mood: float, random: Random) -> Answer:
     options = len(question.labels)
     if question.is_text:
-        return random.choice(_WISHES) if random.random() < 0.3 else None
+        return random.choice(_WISHES) if random.random() < 0.4 else None
     if question.kind == Kind.MANY_CHOICES:
         return sorted(random.sample(range(options - 1), 2))
     return min(options - 1, max(0, int(options * random.gauss(mood, 0.22))))

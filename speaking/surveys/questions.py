@@ -86,7 +86,7 @@ class Question:
                 raise BadInput(message % {"limit": MAX_ANSWER_CHARS})
             return words or None
         many = self.kind == Kind.MANY_CHOICES
-        chosen = answer if many and isinstance(answer, list) else [answer]
+        chosen: list[Any] = answer if many and isinstance(answer, list) else [answer]
         if self.is_text or not all(type(at) is int and 0 <= at < len(self.labels) for at in chosen):
             raise BadInput(gettext("Choose from the answers that are shown."))
         return sorted(set(chosen)) if many else chosen[0]

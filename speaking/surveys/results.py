@@ -72,7 +72,7 @@ def work_out(
     """What may be shown of `replies`, and of their pairs in `earlier`. None if they are too few."""
     if len(replies) < FEWEST:
         return None
-    worked = []
+    worked: list[Stored | None] = []
     for index, question in enumerate(questions):
         (now, cells), (then, old_cells) = _answers(replies, index), _answers(earlier, index)
         if not cells:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from lms_plugin.web.reports.charts import Part, parts_of
 from lms_plugin.web.reports.tables import Grid, Rows, Sheet
+from speaking.exchange.spreadsheets import Value
 from speaking.models.surveys import Round
 from speaking.surveys.results import Answered, Counts, Outcome
 
@@ -109,9 +110,15 @@ def _pairs(outcomes: Sequence[Outcome]) -> Grid:
     rows: Rows = []
     for number, outcome in enumerate(outcomes, start=1):
         if pairs := outcome.pairs:
-            scale = [pairs.higher, pairs.lower, pairs.before.mean, pairs.after.mean]
-            row = [number, outcome.question.text, pairs.before.students, pairs.same, pairs.changed]
-            rows.append([*row, *(scale if outcome.question.is_scale else [None] * len(scale))])
+            scale: list[Value] = [pairs.higher, pairs.lower, pairs.before.mean, pairs.after.mean]
+            row: list[Value] = [
+                number,
+                outcome.question.text,
+                pairs.before.students,
+                pairs.same,
+                pairs.changed,
+            ]
+            rows.append(row + [value if outcome.question.is_scale else None for value in scale])
     return [*header, _("Lower"), _("Average before"), _("Average after")], rows
 
 

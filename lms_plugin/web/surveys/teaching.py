@@ -92,8 +92,8 @@ def detail(request: HttpRequest, viewer: Viewer, survey_id: int) -> HttpResponse
 def _save(posted: QueryDict, teacher: Membership, survey: Survey, form: DatesForm) -> None:
     """A button that opens or closes a round also saves the dates that she has typed."""
     for button, service in (("open", surveys.open_round), ("close", surveys.close_round)):
-        if posted.get(button) in map(str, Round.Stage.values):
-            service(teacher=teacher, survey=survey, stage=int(str(posted[button])))
+        if (stage := posted.get(button, "")) in map(str, Round.Stage.values):
+            service(teacher=teacher, survey=survey, stage=int(stage))
     surveys.schedule_survey(teacher=teacher, survey=survey, dates=form.dates)
 
 

@@ -56,7 +56,10 @@ def _page(
     cards = [QuestionForm(data, initial=row, prefix=str(at)) for at, row in enumerate(rows)]
     context = {"viewer": viewer, "course": course, "form": form, "cards": cards, "focus": focus}
     if data is not None and all(one.is_valid() for one in (form, *cards)):
-        written = {"teacher": viewer.membership, "questions": [card.question for card in cards]}
+        written: Values = {
+            "teacher": viewer.membership,
+            "questions": [card.question for card in cards],
+        }
         try:
             if saved and "as_new" not in posted:
                 edit_survey(survey=saved, **written, **form.cleaned_data)
