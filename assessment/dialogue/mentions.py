@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
 from itertools import pairwise
 
 from assessment.closed import english as en
+from assessment.dialogue.memory import CHANGE
 from assessment.dialogue.said import Mention, Said
 from assessment.dialogue.slots import DATES, SlotType
 from assessment.dialogue.understanding.labels import Intent, Tag
@@ -21,6 +23,8 @@ from assessment.dialogue.values.vocabulary import (
     cues,
     faint_cues,
     stem,
+    stems,
+
 )
 
 TYPES = {
@@ -41,6 +45,7 @@ _AS_ASKED = {
     SlotType.DATE: Tag.DATE,
     SlotType.END_DATE: Tag.LENGTH,
 }
+_ASKING = (en.QUESTION_WORDS | en.BE | {"does"}) - {"am"}
 _RANGE = ("to", "until", "through", "and")
 _PHONE = r"(?:(?:double|triple) )?(?:oh|o|zero|one|two|three|four|five|six|seven|eight|nine)"
 
@@ -91,6 +96,7 @@ def _found(said: Said) -> list[Mention]:
         keep(misheard_choices(said, taken))
     if scenario.of_type(SlotType.PLACE):
         keep(proper_names.places(said, taken))
+        keep(proper_names.local_places(said, taken))
     keep(misheard_choices(said, taken))
     return sorted(mentions, key=lambda mention: mention.start)
 
@@ -139,6 +145,9 @@ def _kind_of_number(
         if kind == Tag.NUMBER or scenario.of_type(*TYPES[kind])
     }
     sibling = next((m for m in (after, before) if m and m.kind in chances), None)
+    replaces = before and before.stop == number.start and said.word(before.start - 1) == "not"
+    if replaces and before and before.kind in chances:
+        return before.kind
     if sibling and said.belief(number, Tag.REJECTED) > _BELIEVED:
         return sibling.kind
     return max(chances, key=chances.__getitem__)
@@ -160,10 +169,38 @@ def _settle_numbers(said: Said, mentions: list[Mention]) -> None:
             mention.kind, mention.value = kind, Length(count)
 
 
+def _settle_shifts(said: Said, mentions: list[Mention]) -> None:
+    """Once a stay is set, "a day earlier" moves one of its ends."""
+    stay, values = said.task.scenario.stay, said.memory.values
+    for mention in mentions:
+        sign = {"earlier": -1, "later": 1}.get(said.word(mention.stop))
+        if sign and mention.kind == Tag.LENGTH and stay and stay[1].name in values:
+            if any(other.kind == Tag.DATE for other in mentions) or stay[0].name not in values:
+                return
+            slot = stay[bool(re.search(r"\b(leav|out|go|back|depart)", said.before(mention.start)))]
+            day = date.fromisoformat(str(values[slot.name])) + timedelta(sign * mention.value.nights)
+            mention.kind, mention.value = Tag.DATE, When(day.day, day.month, day.year)
+            mention.options = {slot.name: day.isoformat()}
+
+
 def _is_asked(said: Said, mention: Mention) -> bool:
     if mention.kind == Tag.CHOICE:
         return said.memory.asked in mention.options
     return said.was_asked(*TYPES[mention.kind])
+
+
+def _is_only_talk(said: Said, mention: Mention, asked: bool) -> bool:
+    """It takes more to replace a place or a choice than to give one."""
+    if asked or said.wants or mention.kind not in (Tag.PLACE, Tag.CHOICE):
+        return False
+    names = mention.options or [slot.name for slot in said.task.scenario.of_type(SlotType.PLACE)]
+    if re.search(r"\b(no|not|sorry|actually|instead|change|mean|meant)\b", said.text):
+        return False
+    fond = re.search(r"\b(i|we) (really )?(like|love)$", said.before(mention.start))
+    strange = not mention.firm and mention.kind == Tag.PLACE and said.words[0] not in PADDING
+    strange &= said.memory.asked != CHANGE
+    idle = fond or strange or (said.intent == Intent.QUESTION and said.words[0] in _ASKING)
+    return bool(idle) and all(name in said.memory.values for name in names)
 
 
 def _is_meant(said: Said, mention: Mention) -> bool:
@@ -172,6 +209,10 @@ def _is_meant(said: Said, mention: Mention) -> bool:
     bare = said.is_bare(mention.start, mention.stop)
     if said.intent in (Intent.WAIT, Intent.HELP, Intent.REPEAT) and belief < _BELIEVED:
         return False
+    if _is_only_talk(said, mention, asked):
+        return False
+    if mention.listed and (asked or said.tells or said.wants):
+        return True
     if belief >= _BELIEVED and (said.intent != Intent.OTHER or (mention.firm and (bare or asked))):
         return True
     if mention.kind == Tag.CHOICE:
@@ -179,6 +220,10 @@ def _is_meant(said: Said, mention: Mention) -> bool:
     if mention.kind == Tag.NUMBER and said.intent != Intent.QUESTION:
         wanted = [slot for slot in said.task.needed if slot.name not in said.memory.values]
         if any(stem(said.word(mention.stop)) in cues(slot) for slot in wanted if slot.type == SlotType.NUMBER):
+            return True
+    if asked and said.asked and said.intent == Intent.OTHER and mention.kind == Tag.NUMBER:
+        # "I am twelve years old" is small talk, except to a clerk who has asked how old.
+        if stems(said.words) & faint_cues(said.asked):
             return True
     if said.intent == Intent.QUESTION:
         return asked and mention.firm and said.answer is None and bare
@@ -202,7 +247,7 @@ def _is_chosen(said: Said, mention: Mention, asked: bool) -> bool:
         return False
     wanted = mention.firm and empty and said.wants
     alone = mention.stop - mention.start == len(said.words)
-    return wanted or (mention.firm and (asked or alone)) or (asked and alone)
+    return wanted or (mention.firm and (asked or alone)) or (asked and said.is_bare(mention.start, mention.stop))
 
 
 def _zero(said: Said) -> Iterator[Mention]:
@@ -252,6 +297,7 @@ def mentions_in(said: Said) -> list[Mention]:
     found = _found(said)
     _settle_numbers(said, found)
     meant = [mention for mention in found if _is_meant(said, mention)]
+    _settle_shifts(said, meant)
     for city, region in pairwise([m for m in meant if m.kind == Tag.PLACE]):
         between = said.words[city.stop : region.start]
         if region.value in regions().values() and between in ((), ("in",)):

@@ -11,7 +11,7 @@ from assessment.dialogue.mentions import TYPES
 from assessment.dialogue.said import Mention, Said
 from assessment.dialogue.slots import Slot, SlotType
 from assessment.dialogue.understanding.labels import Tag
-from assessment.dialogue.values.dates import When
+from assessment.dialogue.values.dates import Length, When
 from assessment.dialogue.values.vocabulary import (
     PADDING,
     PEOPLE,
@@ -48,7 +48,7 @@ _CUE, _FAINT_CUE, _MODEL, _BARE_ANSWER, _ASKED, _EMPTY, _USED = 6, 2, 3, 4, 1.5,
 def _candidates(said: Said, mention: Mention) -> list[Slot]:
     """For places, the origin comes first."""
     scenario = said.task.scenario
-    if mention.kind == Tag.CHOICE:
+    if mention.options:
         return [slot for slot in scenario.slots if slot.name in mention.options]
     slots = scenario.of_type(*TYPES[mention.kind])
     if mention.kind == Tag.PLACE:
@@ -89,6 +89,8 @@ def _model_side(said: Said, mention: Mention) -> float:
 def holds(said: Said, slot: Slot, mention: Mention) -> bool:
     """Whether the slot has this value now."""
     value, now = mention.options.get(slot.name, mention.value), said.memory.values.get(slot.name)
+    if isinstance(value, Length):
+        return value.nights == said.memory.nights
     if now is None or not isinstance(value, When):
         return now == value
     day = date.fromisoformat(str(now))
@@ -232,11 +234,16 @@ def placed(said: Said, mentions: list[Mention]) -> list[tuple[Slot, Mention]]:
             slot, last.rejected = last_slot, True
         elif holding and re.search(_CHANGING, lead):
             slot = holding[0]
-        elif last and slot == last_slot and said.belief(last) - said.belief(mention) > 0.2:
+        elif last and slot == last_slot and _is_weaker(said, mention, last):
             continue
         if slot:
             pairs.append((slot, mention))
     return pairs
+
+
+def _is_weaker(said: Said, mention: Mention, than: Mention) -> bool:
+    unknown = mention.kind == Tag.PLACE and than.firm and not mention.firm
+    return not than.rejected and (unknown or said.belief(than) - said.belief(mention) > 0.2)
 
 
 def _replaces(said: Said, slot: Slot, last: Mention, mention: Mention, lead: str) -> bool:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from assessment.dialogue import lines
 from assessment.dialogue.lines import Line
 from assessment.dialogue.memory import ANYTHING, CHANGE, CONFIRMATION, MAX_TURNS, Memory
+from assessment.dialogue.questions import answer_to
 from assessment.dialogue.said import Said
 from assessment.dialogue.slots import Slot, SlotType
 from assessment.dialogue.task import RolePlay
@@ -135,8 +136,10 @@ def _without_news(reply: Reply, said: Said, update: Update, unsure: bool) -> Non
         patient |= said.answer is not None and memory.idle <= 3 * _FREE_TURNS
     elif update.given or (not memory.values and _states_her_business(said)):
         courtesy = Line.WILLING
-    elif said.enquires and not update.problem:
-        courtesy = Line.UNKNOWN
+    elif intent == Intent.INFORM and not update.problem:
+        # "With breakfast, please" is a wish that a side question's answer meets.
+        wish = answer_to(said.words, reply.task.scenario, None) if said.wants else None
+        courtesy = wish or (Line.UNKNOWN if said.enquires else None)
 
     if intent == Intent.GOODBYE and any(turn["intent"] == intent for turn in memory.turns[-2:]):
         reply.end(Line.FAREWELL)

@@ -36,9 +36,11 @@ class Mention:
     stop: int
     value: Any = None
     options: dict[str, Value] = field(default_factory=dict)
-    """For a choice: each slot that it could fill, and with what."""
+    """Where the words tell: each slot that it could fill, and with what."""
     firm: bool = True
     """The words can hardly be anything else."""
+    listed: bool = False
+    """A place of the scenario's own, which the model cannot be expected to know."""
     rejected: bool = False
 
 
@@ -86,7 +88,8 @@ class Said:
 
     @property
     def tells(self) -> bool:
-        return self.reading.intent in _TELLING
+        asks_for = re.match(r"(i|we)('d| would)? (want|need|would|like to)\b", self.text)
+        return self.reading.intent in _TELLING or (self.intent == Intent.OTHER and bool(asks_for))
 
     @property
     def wants(self) -> bool:
@@ -95,6 +98,8 @@ class Said:
     @cached_property
     def agrees(self) -> bool | None:
         """Her yes or no, which may open a turn that goes on to something else."""
+        if self.intent == Intent.AFFIRM and {"no", "wait"} & set(self.words[-1:]):
+            return False
         if self.intent in (Intent.AFFIRM, Intent.DENY):
             return self.intent == Intent.AFFIRM
         if re.match(_YES, self.text):

@@ -15,12 +15,11 @@ _TOKEN = re.compile(
 _LONGEST = 40
 
 
-def _numeral(token: str) -> str:
+def _numeral(token: str, month_first: bool) -> str:
     if found := re.fullmatch(r"(\d\d?)/(\d\d?)(?:/(\d{4}))?", token):
-        # The day comes first, as in most of the world, unless it cannot.
-        day, month = int(found[1]), int(found[2])
+        day, month = map(int, found.group(2, 1) if month_first else found.group(1, 2))
         year = found[3] or ""
-        if forms := calendar.date(day, month, year) or calendar.date(month, day, year):
+        if forms := calendar.date(day, month, year):
             return forms[0]
     clock = re.sub(r"^(\d\d?)\.([0-5][05])(?=[ap]m$|$)", r"\1:\2", token)
     return next(iter(verbalise(clock, Context())), "")
@@ -29,11 +28,13 @@ def _numeral(token: str) -> str:
 def _written(text: str) -> Iterator[str]:
     text = " ".join(map(plain, text.split())).lower().replace('o"clock', "o'clock")
     tokens = _TOKEN.findall(text)
+    # The day comes first, as in most of the world, unless one of her dates shows that it cannot.
+    month_first = bool(re.search(r"(?<![\d/])\d\d?/(1[3-9]|[23]\d)\b", text))
     for place, token in enumerate(tokens):
         around = tokens[max(place - 1, 0) : place + 2]
         dated = any(each[0].isdigit() for each in around)
         if re.search(r"\d", token):
-            yield _numeral(token[:_LONGEST])
+            yield _numeral(token[:_LONGEST], month_first)
         elif token == "-":
             yield "to" if around[0][0].isdigit() else ""
         else:

@@ -102,7 +102,8 @@ def misheard_choices(said: Said, taken: set[int]) -> Iterator[Mention]:
         for start, stop in _ranges(said, taken, 2):
             words = said.words[start:stop]
             plain = [w in PADDING or w in en.NUMBERS or stem(w) in faint_cues(slot) for w in words]
-            if (all(plain) and words not in known) or (any(plain) and len(words) > 1):
+            whole = slot == said.asked and words == said.words
+            if (all(plain) and words not in known) or (any(plain) and len(words) > 1 and not whole):
                 continue
             expected = (
                 said.reading.belief(start, stop, Tag.CHOICE, Tag.REJECTED) > 0.5

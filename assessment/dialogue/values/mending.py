@@ -18,6 +18,7 @@ _AFTER_A_VALUE = en.words("to until till for and please on at in i we") | {""}
 _JOINED = {
     ("p", "m"): "pm", ("a", "m"): "am", ("o", "clock"): "o'clock", ("to", "morrow"): "tomorrow",
     ("week", "end"): "weekend", ("fort", "night"): "fortnight", ("mid", "day"): "midday",
+    ("uh", "huh"): "yes",
 }  # fmt: skip
 _RESPELLED = {
     "tonights": "two nights", "checkin": "check in", "checkout": "check out", "til": "until",
@@ -34,9 +35,9 @@ def tidied(text: str) -> Words:
     for word in spoken_words(text):
         if words and (words[-1], word) in _JOINED:
             words[-1] = _JOINED[words[-1], word]
-        elif word not in FILLERS:
+        else:
             words += _RESPELLED.get(word, word).split()
-    return tuple(words)
+    return tuple(word for word in words if word not in FILLERS)
 
 
 def _as_number(around: Words, alone: bool) -> bool:

@@ -12,12 +12,13 @@ from assessment.dialogue.understanding.places import cities, regions
 from assessment.dialogue.values.choices import phrases
 from assessment.dialogue.values.mending import tidied
 from assessment.dialogue.values.sounds import nearest
-from assessment.dialogue.values.vocabulary import PADDING, is_ordinary
+from assessment.dialogue.values.vocabulary import PADDING, faint_cues, is_ordinary, stems
 from assessment.text.dictionary import look_up
 
 _PLACES = (Tag.PLACE, Tag.ORIGIN, Tag.REJECTED)
 _LONGEST = 4
 _AROUND_A_CITY = en.words("city town centre center central downtown area hotel station airport")
+_TOWNS = stems(["city", "town", "country"])
 _IN_A_NAME = en.words("new port san santa saint fort north south east west lake")
 
 
@@ -95,21 +96,40 @@ def places(said: Said, taken: set[int]) -> Iterator[Mention]:
             continue
         known = (cities() | own).get(whole) or _place_named(words, own)
         led = said.word(start - 1) in en.PREPOSITIONS or said.word(start - 2) in ("to", "from")
-        if known or not all(map(is_ordinary, words)) or (said.tells and (led or len(whole) > 1)):
-            yield Mention(
-                Tag.PLACE, start, stop, known or " ".join(whole).title(), firm=bool(known)
-            )
+        if all(map(is_ordinary, words)):
+            plausible = said.tells and (led or len(whole) > 1)
+        else:
+            plausible = led or len(whole) < 3 or any(len(word) < 4 for word in whole)
+        if known or plausible:
+            name = known or " ".join(whole).title()
+            yield Mention(Tag.PLACE, start, stop, name, firm=bool(known))
     listed = cities() | own
     while found := _longest_listed(
         tuple("" if place in taken else word for place, word in enumerate(said.words)), listed
     ):
         words = said.words[slice(*found)]
         firm = words in own or (len(words[-1]) > 3 and not all(map(is_ordinary, words)))
-        yield Mention(Tag.PLACE, *found, listed[words], firm=firm or len(words) > 1)
+        yield Mention(Tag.PLACE, *found, listed[words], firm=firm or len(words) > 1, listed=words not in cities())
     if said.was_asked(SlotType.PLACE) and said.core and taken.isdisjoint(range(*said.core)):
         words = said.words[slice(*said.core)]
         if len(words) <= 2 and (alike := nearest(words, own))[0] >= 0.7:
             yield Mention(Tag.PLACE, *said.core, own[alike[1]])
+
+
+def local_places(said: Said, taken: set[int]) -> Iterator[Mention]:
+    """A taxi's places are not towns, which are all that the model knows: "the old museum"."""
+    slots = said.task.scenario.of_type(SlotType.PLACE)
+    towns = [faint_cues(slot) & _TOWNS or phrases(slot).keys() & cities().keys() for slot in slots]
+    if any(towns) or said.intent in (Intent.HELP, Intent.REPEAT) or said.answer:
+        return
+    for start, word in enumerate(said.words):
+        led = said.word(start - 2) in ("from", "to", "at") and said.word(start - 1) == "the"
+        answers = said.was_asked(SlotType.PLACE) and said.tells and said.is_bare(start, start + 3)
+        if (led or answers) and word not in PADDING and start not in taken:
+            stop = start + 1
+            while said.word(stop) not in {*PADDING, ""} and stop not in taken:
+                stop += 1
+            yield Mention(Tag.PLACE, start, stop, " ".join(said.words[start:stop]).title(), listed=True)
 
 
 def _as_name(words: Words) -> str:
