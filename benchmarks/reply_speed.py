@@ -8,16 +8,13 @@ from pathlib import Path
 from assessment.audio import RATE
 from benchmarks.peer import Peer
 from benchmarks.speed import ratio
+from tests.browser.call import COUNT_SOUNDS, UNIT, Call
 from tests.browser.driver import chromium
 from tests.browser.lesson import Lesson
-from tests.browser.call import COUNT_SOUNDS, UNIT, Call
 from tests.speech import speak, write_audio
 from tests.stack import Stack, wait_until
 
-CITIES = (
-    "London Paris Berlin Rome Madrid Tokyo Sydney Boston Dublin Toronto Chicago Amsterdam Vienna "
-    "Singapore Barcelona Lisbon"
-).split()
+CITIES = ["London", "Paris", "Berlin", "Rome", "Madrid", "Tokyo", "Sydney", "Boston", "Dublin", "Toronto", "Chicago", "Amsterdam", "Vienna", "Singapore", "Barcelona", "Lisbon"]
 ROOMS = ("single", "double", "twin")
 TIMED_STOP = """(button) => new Promise((resolve) => {
     const [before, pressed] = [window.sounds.length, performance.now()];

@@ -124,7 +124,7 @@ def own_values(scenario: Mapping[str, Any]) -> dict[str, str]:
     for prefix, slot in zip(_PREFIXES, scenario["slots"], strict=False):
         choices = slot.get("choices", ())
         row = {name: slot.get(name, "") for name in _SLOT_TEXTS} | {
-            "choices": ("\n" if any("," in each for each in choices) else ", ").join(choices),
+            "choices": ("\n" if {",", "|"} & set("".join(choices)) else ", ").join(choices),
             "optional": "" if slot.get("required", True) else "on",
             "unseen": json.dumps(
                 {name: slot[name] for name in ("label", *_UNSEEN) if name in slot}

@@ -139,6 +139,7 @@ export class Talk {
     this.log.append(parse(reply.html));
     const said = this.#say(reply);
     this.#scroll();
+    this.log.lastElementChild.scrollIntoView({ block: "nearest" });
     this.#close(reply.ended ? "ended" : null);
     if (!reply.ended) return;
     await said;
