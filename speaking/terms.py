@@ -41,7 +41,8 @@ def class_terms(assignment: Assignment) -> Mapping[int, Assignment]:
 
 def group_terms(assignment: Assignment, override: Override | None) -> Assignment:
     """The same for a member of a group with this override, who has no other."""
-    return _own(assignment, override and terms_from(assignment, None, [override], None), None)
+    terms = terms_from(assignment, None, [override], None) if override else None
+    return _own(assignment, terms, None)
 
 
 def accommodation_of(person_id: int, course_id: int) -> Accommodation | None:

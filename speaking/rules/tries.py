@@ -7,7 +7,6 @@ from enum import StrEnum
 from functools import cached_property
 from operator import itemgetter
 from statistics import fmean
-from typing import NamedTuple
 
 from django.utils import timezone
 
@@ -39,17 +38,16 @@ class Stage(StrEnum):
     CLOSED = "closed"
 
 
-class Marked(NamedTuple):
-    mark: float
-    take_id: int
+Marked = tuple[float, int]
+"""A mark and its take's id. Naming them would cost a large class a full garbage collection."""
 
 
-def counted(rule: str, marks: Sequence[tuple[float, int]]) -> Marked:
+def counted(rule: str, marks: Sequence[Marked]) -> Marked:
     """A task's mark by one of `Counts`, and the latest take that it rests on. Oldest first."""
     if rule == Counts.BEST:
-        return Marked(*max(marks, key=itemgetter(0)))
+        return max(marks, key=itemgetter(0))
     last, take_id = marks[-1]
-    return Marked(last if rule == Counts.LAST else fmean(mark for mark, _ in marks), take_id)
+    return last if rule == Counts.LAST else fmean(mark for mark, _ in marks), take_id
 
 
 @dataclass(frozen=True)
@@ -76,7 +74,7 @@ class TaskProgress:
 
     @property
     def mark(self) -> float | None:
-        return self.marked.mark if self.marked else None
+        return self.marked[0] if self.marked else None
 
     @property
     def mark_waits(self) -> bool:

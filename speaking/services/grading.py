@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from itertools import takewhile
+from itertools import groupby, takewhile
+from operator import itemgetter
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
@@ -90,16 +91,17 @@ def refresh_grades(assignment: Assignment, *, grades_only: bool = False) -> None
     items = list(assignment.current_items())
     attempts = assignment.attempts.filter(student__in=_students(assignment).values("person"))
     works = {attempt.student_id: _Work(attempt) for attempt in attempts}
-    marks: dict[tuple[int, int], list[tuple[float, int]]] = defaultdict(list)
-    for student_id, item_id, pk, mark, waits in _marks_of(items):
-        if mark is not None and student_id in works:
-            if waits:
-                works[student_id].waiting.add(item_id)
-            else:
-                marks[student_id, item_id].append((mark, pk))
     rule = assignment.counted_try
-    for (student_id, item_id), hers in marks.items():
-        works[student_id].marks[item_id] = counted(rule, hers)
+    for (student_id, item_id), tries in groupby(_marks_of(items), itemgetter(0, 1)):
+        if work := works.get(student_id):
+            marks = []
+            for _, _, pk, mark, waits in tries:
+                if waits:
+                    work.waiting.add(item_id)
+                elif mark is not None:
+                    marks.append((mark, pk))
+            if marks:
+                work.marks[item_id] = counted(rule, marks)
     _store(assignment, items, works)
     if not grades_only:
         _retally(assignment, works)
@@ -140,14 +142,16 @@ def _marks_of(items: Sequence[AssignmentItem]) -> list[tuple[int, int, int, floa
         Subquery(rows.filter(submission=OuterRef("pk")).order_by("-pk").values("mark")[:1])
         for rows in (Review.objects.all(), Evaluation.objects.all())
     )
-    takes = Submission.objects.filter(item__in=items, standing=Standing.COUNTS).order_by("pk")
-    marked = takes.annotate(latest=Coalesce(review, evaluation))
+    takes = Submission.objects.filter(item__in=items, standing=Standing.COUNTS)
+    marked = takes.annotate(latest=Coalesce(review, evaluation)).order_by(
+        "student", "item_id", "pk"
+    )
     return list(marked.values_list("student", "item", "pk", "latest", "mark_waits"))
 
 
 def _retally(assignment: Assignment, works: Mapping[int, _Work]) -> None:
     marks = {
-        student_id: {pk: marked.mark for pk, marked in work.marks.items()}
+        student_id: {pk: mark for pk, (mark, _) in work.marks.items()}
         for student_id, work in works.items()
     }
     retally(assignment, marks)

@@ -171,7 +171,6 @@ def test_no_page_makes_more_queries_for_more_students_and_takes(school, clock):
     def statements():
         pages = [(school.teacher, name) for name in ("class", "students", "live", "new-group")] + [
             (school.teacher, "student", school.student.membership.person_id),
-            (school.student, "tasks"),
             (school.student, "results"),
             (school.student, "results-of", school.assignment.pk),
         ]

@@ -2,6 +2,7 @@ import re
 from uuid import uuid4
 
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from assessment.results import Result, Status, Verdict, Word
@@ -112,13 +113,16 @@ def test_a_worse_try_leaves_her_best_mark_and_her_grade(room):
     assert f"Your grade so far: {80 // len(TEXTS)} out of 100" in page
 
 
-def test_her_page_costs_the_same_queries_for_any_number_of_tasks(room, django_assert_num_queries):
-    room.set_texts(*(f"Number {number}." for number in range(4)))
-    for item in room.assignment.current_items():
-        room.student.hand_in(scored(80), item=item.pk)
+def test_her_page_costs_the_same_queries_for_any_number_of_tasks(room):
+    def statements(tasks):
+        room.set_texts(*(f"Number {number}." for number in range(tasks)))
+        for item in room.assignment.current_items():
+            room.student.hand_in(scored(80), item=item.pk)
+        with CaptureQueriesContext(connection) as made:
+            room.student.read("tasks")
+        return len(made)
 
-    with django_assert_num_queries(16):
-        room.student.read("tasks")
+    assert statements(1) == statements(4)
 
 
 def test_one_refusal_is_too_few_to_ask_the_teacher(room):

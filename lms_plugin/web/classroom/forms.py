@@ -1,10 +1,10 @@
 from typing import Any
 
 from django import forms
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from lms_plugin.web.forms import PageForm
+from lms_plugin.web.rule_forms import RulesForm
 from lms_plugin.web.time_zones import LocalTimeField
 from speaking.limits import MAX_ATTEMPTS, MAX_GROUP_NAME, MAX_NOTE_CHARS
 from speaking.models.accommodations import Override
@@ -19,14 +19,12 @@ class DatesForm(PageForm):
     due_at = LocalTimeField(label=_("Due"), required=False)
     closes_at = LocalTimeField(label=_("Closes"), required=False)
 
+    zone = RulesForm.zone
+
     def __init__(self, data: Any, override: Override | None) -> None:
         super().__init__(data)
         for name, field in self.fields.items():
             field.initial = override and (getattr(override, name) or None)
-
-    @property
-    def zone(self) -> str:
-        return timezone.get_current_timezone_name().replace("_", " ")
 
     def clean(self) -> dict[str, Any]:
         for name, problem in date_problems(*map(self.cleaned_data.get, DATES)).items():

@@ -68,7 +68,7 @@ def students(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @with_teacher
 def group(request: HttpRequest, viewer: Viewer, group_id: int | None = None) -> HttpResponse:
     shown = None if group_id is None else _group(viewer, group_id)
-    override = shown and viewer.assignment.overrides.filter(group=shown).first()
+    override = viewer.assignment.overrides.filter(group=shown).first() if shown else None
     data = request.POST if request.method == "POST" else None
     form = GroupForm(data, initial={"name": str(shown or "")})
     dates = DatesForm(data, override)

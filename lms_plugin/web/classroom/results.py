@@ -56,7 +56,7 @@ class Try:
         task = self.sheet.task
         if self.mark is None or len(task.takes) == 1 or task.assignment.counted_try == Counts.MEAN:
             return False
-        return task.marked is not None and task.marked.take_id == self.take.pk
+        return task.marked is not None and task.marked[1] == self.take.pk
 
     @property
     def refusal(self) -> str:
