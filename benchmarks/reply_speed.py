@@ -6,6 +6,7 @@ from itertools import cycle
 from pathlib import Path
 
 from assessment.audio import RATE
+from assessment.dialogue import parse_scenario
 from benchmarks.peer import Peer
 from benchmarks.speed import ratio
 from tests.browser.call import COUNT_SOUNDS, UNIT, Call
@@ -14,7 +15,7 @@ from tests.browser.lesson import Lesson
 from tests.speech import speak, write_audio
 from tests.stack import Stack, wait_until
 
-CITIES = ["London", "Paris", "Berlin", "Rome", "Madrid", "Tokyo", "Sydney", "Boston", "Dublin", "Toronto", "Chicago", "Amsterdam", "Vienna", "Singapore", "Barcelona", "Lisbon"]
+CITIES = parse_scenario("hotel").slots[0].choices
 ROOMS = ("single", "double", "twin")
 TIMED_STOP = """(button) => new Promise((resolve) => {
     const [before, pressed] = [window.sounds.length, performance.now()];

@@ -87,5 +87,5 @@ def _step(exchange: Exchange) -> tuple[dict[str, Any], Turn]:
             assessor(),
             audio=opened(held, exchange.audio),
             typed=exchange.typed or None,
-            mic_check=opened(held, exchange.mic_check and exchange.mic_check.audio),
+            mic_check=opened(held, exchange.mic_check.audio if exchange.mic_check else None),
         )

@@ -28,6 +28,8 @@ Spec = dict[str, Any]
 
 PASSAGE_CHARACTERS = 300
 """A longer text takes a while to synthesise, and has a lane of its own."""
+FIRST_LINES = 15
+"""Of a role-play's clerk. The rest are made when its first conversation begins."""
 
 
 def synthesised(school_id: int, spec: Spec, *, slow: bool = False) -> ModelVoice:
@@ -51,7 +53,8 @@ def order_voices(assignment: Assignment) -> None:
         for slow in (False, True) if version.reads_aloud else ():
             synthesised(assignment.school_id, version.spec, slow=slow)
         if version.kind == Kind.ROLE_PLAY:
-            order_ahead(assignment.school_id, fixed_lines(parse_role_play(version.spec)))
+            lines = fixed_lines(parse_role_play(version.spec))
+            order_ahead(assignment.school_id, lines[:FIRST_LINES])
     if any(needs_text_models(version.spec) for version in versions):
         wake(WARM_UP)
 

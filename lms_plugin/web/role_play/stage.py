@@ -111,7 +111,8 @@ class SheetPart:
         task = self.sheet.task
         hers = Conversation.objects.filter(person=self.sheet.person_id, item=task.item)
         conversation = hers.filter(submission=None).first()
-        return conversation and Stage(conversation, task, task.is_preview or task.assignment.types)
+        types = task.is_preview or task.assignment.types
+        return Stage(conversation, task, types) if conversation else None
 
     @cached_property
     def unmarked(self) -> Stage | None:
@@ -120,7 +121,7 @@ class SheetPart:
         if not task.takes or (feedback and feedback.template) or task.running:
             return None
         conversation = Conversation.objects.filter(submission=task.takes[-1]).first()
-        return conversation and Stage(conversation)
+        return Stage(conversation) if conversation else None
 
     @cached_property
     def card(self) -> GoalCard:
