@@ -35,7 +35,7 @@ def accept_marks(*, teacher: Membership, evaluation_ids: Collection[int]) -> Acc
     rows = acceptable.values_list("evaluation", "pk", "assignment", "student", "mark_waits")
     takes, evaluations, released, regraded = [], [], [], []
     for evaluation_id, take_id, assignment_id, student_id, waits in rows:
-        if evaluation_id in shown:
+        if evaluation_id and evaluation_id in shown:
             takes.append(take_id)
             evaluations.append(evaluation_id)
             if waits:

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import dataclass
 
 from django.db import transaction
 
@@ -43,20 +42,18 @@ class _Take:
     state: str
     standing: str
     needs_teacher: bool
-    sent_to_teacher_at: datetime | None
-    heard_at: datetime | None
     mark_waits: bool
+    is_asked: bool
     evaluation_id: int | None = None
     mark: float | None = None
     doubt: float = 0
-    flags: list[str] = field(default_factory=list)
+    flags: Sequence[str] = ()
     reviewed: bool = False
     accepted: bool = False
 
     def why(self, *, decides: bool) -> Why | None:
         """`decides` is whether the grade depends on its mark."""
-        asked_at = self.sent_to_teacher_at
-        if asked_at and (self.heard_at is None or self.heard_at < asked_at):
+        if self.is_asked:
             return Why.ASKED
         if self.reviewed:
             return None
@@ -161,25 +158,22 @@ def _tries_of(assignment: Assignment, student_id: int | None) -> dict[tuple[int,
         students = students.filter(person=student_id)
     attempts = assignment.attempts.filter(student__in=students.values("person"))
     submissions = Submission.objects.filter(attempt__in=attempts)
+    requests = submissions.exclude(sent_to_teacher_at=None).only("sent_to_teacher_at", "heard_at")
+    asked = {take.pk for take in requests if take.is_asked}
     rows = submissions.values_list(
-        "pk",
-        "student",
-        "item",
-        "state",
-        "standing",
-        "needs_teacher",
-        "sent_to_teacher_at",
-        "heard_at",
-        "mark_waits",
+        "pk", "student", "item", "state", "standing", "needs_teacher", "mark_waits"
     )
-    takes = {row[0]: _Take(*row) for row in rows}
+    takes = {row[0]: _Take(*row, row[0] in asked) for row in rows}
     theirs = submissions.values("pk")
 
     evaluations = Evaluation.objects.filter(submission__in=theirs)
-    for pk, *latest in evaluations.values_list("submission", "pk", "mark", "doubt", "flags"):
+    # Nearly all have no flags, and decoding those would be a large share of the work.
+    flagged = dict(evaluations.exclude(flags=[]).values_list("pk", "flags"))
+    for pk, latest, mark, doubt in evaluations.values_list("submission", "pk", "mark", "doubt"):
         # On PostgreSQL a student who has only just begun is not locked with her class.
         if take := takes.get(pk):
-            take.evaluation_id, take.mark, take.doubt, take.flags = latest
+            take.evaluation_id, take.mark, take.doubt = latest, mark, doubt
+            take.flags = flagged.get(latest, ())
     for pk, mark in Review.objects.filter(submission__in=theirs).values_list("submission", "mark"):
         if take := takes.get(pk):
             take.mark, take.reviewed = mark, True

@@ -47,7 +47,7 @@ def test_those_who_asked_and_failed_and_flagged_takes_come_before_the_doubtful(d
 
     expected = [asked, failed, flagged, worse, doubtful, sure, surer]
     assert listed(page) == [take.pk for take in expected]
-    reasons = ["asked you to listen", "failed to mark", "unsure of many words", "a 45% chance"]
+    reasons = ["asked you to listen", "failed to mark", "unsure of many words", "out: 45%"]
     places = [page.index(reason) for reason in reasons]
     assert places == sorted(places)
     assert "I said &lt;b&gt;cat" in page

@@ -31,7 +31,7 @@ def reasons_for(take: Submission, entry: QueueEntry) -> list[str]:
         reasons += flags_of(take.evaluation)
     if entry.why == Why.DOUBTFUL:
         reasons.append(
-            _("Oracy is unsure: a %(chance)d%% chance that its mark is over 15 points out.")
+            _("Oracy is unsure. Chance that its mark is over 15 points out: %(chance)d%%.")
             % {"chance": round(entry.doubt)}
         )
     return reasons or [f"{entry.get_why_display()}."]
