@@ -1,5 +1,6 @@
 """What she said, when no text says what to expect."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -17,6 +18,7 @@ from assessment.free_speech.ngrams import ngrams_of
 from assessment.models import Models
 from assessment.pronunciation import gate
 from assessment.pronunciation.presence import hear_her
+from assessment.results import Reason, Unusable
 
 CONTEXT_WORDS = 3
 SOUND_ALIKE = -10.0
@@ -67,9 +69,11 @@ def listen(
     *,
     texts: Sequence[str] = (),
     mic_check: Recording | None = None,
+    limit_s: float = math.inf,
 ) -> Talk:
     """Raises `Unusable`. `texts` are the task's and then the course's: their words are likelier."""
-    samples = decode(audio)
+    if len(samples := decode(audio)) > limit_s * RATE:
+        raise Unusable(Reason.TOO_LONG)
     hearing = hear_her(samples, models, mic_check)
     if not (words := decoded(hearing, models.listener.encoder, tuple(texts))):
         raise gate.nobody(hearing.speech)

@@ -13,9 +13,9 @@ from assessment.limits import MAX_OPEN_SECONDS, MAX_OPEN_WORDS
 from assessment.open_answer import advice, content, layout, level, marking, rubric
 from assessment.open_answer.readers import Readers
 from assessment.open_answer.said import Said
-from assessment.open_answer.words import is_filler, words_of
 from assessment.open_answer.tagging import tag
 from assessment.open_answer.task import DEFAULT_WEIGHTS, OpenAnswer
+from assessment.open_answer.words import is_filler, words_of
 from assessment.results import EXPLANATIONS, Flag, Reason, Result, Status, Unusable
 
 if TYPE_CHECKING:
@@ -75,11 +75,10 @@ def assess_spoken(
 
     texts = (*filter(None, (task.source, task.prompt)), *task.key_points, *task.texts)
     try:
-        talk = listen(audio, models, texts=texts, mic_check=mic_check)
+        limit_s = MAX_OPEN_SECONDS + GRACE_S
+        talk = listen(audio, models, texts=texts, mic_check=mic_check, limit_s=limit_s)
     except Unusable as refusal:
         return _refusal(refusal.reason, refusal.transcript)
-    if talk.duration_s > MAX_OPEN_SECONDS + GRACE_S:
-        return _refusal(Reason.TOO_LONG, None)
     heard = [word.text for word in talk.words]
     if all(map(is_filler, heard)):
         return _refusal(Reason.TOO_SHORT, talk.transcript)
