@@ -5,9 +5,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from assessment import Assessor, GrammarError, OpenAnswer
+from assessment import Assessor, GrammarError, OpenAnswer, Status
 from assessment.language.training.material import rows
 from assessment.open_answer.words import words_of
+from assessment.training.corpus import read_takes
 from benchmarks.table import both, percent, show
 
 
@@ -68,4 +69,19 @@ def table(data: Path, assessor: Assessor) -> None:
             _row("A sentence at a time", ([row] for row in sentences), assessor),
             _row("A stage of the interview at a time", (stage for _, stage in stages), assessor),
         ],
+    )
+
+
+def misheard_table(data: Path, assessor: Assessor, every: int = 5) -> None:
+    """These learners read set sentences, so where we heard another, its errors may be ours."""
+    words = shown = unguarded = 0
+    for take in read_takes(data, "dev")[::every]:
+        if (result := assessor.assess(OpenAnswer(), audio=take.audio)).status == Status.SCORED:
+            words += len(result.words)
+            if words_of(take.text) != words_of(result.transcript or ""):
+                shown += len(result.errors)
+                unguarded += len(assessor.assess(OpenAnswer(), typed=result.transcript).errors)
+    show(
+        ["Read sentences", "Errors in misheard transcripts, as if typed", "Shown to her"],
+        [[f"{words:,} words", str(unguarded), str(shown)]],
     )

@@ -14,9 +14,9 @@ from assessment.language.training.material import rows
 from assessment.open_answer import suggest_key_points
 from assessment.open_answer.level import LOWEST
 from assessment.open_answer.rubric import GAMING
-from assessment.open_answer.words import words_of
 from assessment.open_answer.training.interviews import PICTURE, STORY, transcript
 from assessment.open_answer.training.points import LABELS
+from assessment.open_answer.words import words_of
 from benchmarks.peer import Peer
 from benchmarks.speed import SETTLE_S, ratio
 from benchmarks.table import pearson, percent, show

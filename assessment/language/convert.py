@@ -16,7 +16,7 @@ from tokenizers import Tokenizer
 from assessment.engine.export import to_int8, to_onnx
 from assessment.language.edits import TAGS
 from assessment.language.layout import RANKS, SHIPPED
-from assessment.language.network import EMBEDDINGS, Adapted, Entailment, Published, Tagger
+from assessment.language.network import EMBEDDINGS, Adapted, Entailment, Layer, Published, Tagger
 
 _SPECIAL_TOKENS = 4
 
@@ -46,14 +46,17 @@ def write(source: Path, target: Path, adapters: Mapping[Path, Build]) -> None:
     inputs = {"embeddings": torch.zeros(2, 5, embeddings.shape[1]), "mask": torch.ones(2, 5)}
     models = {path: build(published) for path, build in adapters.items()}
     del published, embeddings
-    for path, model in models.items():
+    for path in adapters:
+        model = models.pop(path)
         model.load_state_dict(load_file(path))
         for module in model.modules():
             if isinstance(module, Adapted):
                 module.merge()
-        for layer in model.encoder.layers:
-            layer.fix(model.encoder.distances)
+        for module in model.modules():
+            if isinstance(module, Layer):
+                module.fix(model.encoder.distances)
         graph = to_onnx(model, inputs, ["logits"], free=dict.fromkeys(inputs, 1))
+        del model, module  # Quantising makes copies, and needs the room.
         onnx.save(to_int8(graph), target / f"{path.stem}.onnx")
 
 

@@ -13,25 +13,10 @@ from assessment.language.reader import Reader
 from assessment.results import GrammarError
 from assessment.text.dictionary import look_up
 
-SURE_ALONE = 0.8
-"""Free speech: a false alarm misleads her, and a missed error costs little."""
 _PLAIN = 0.5
 """Below this the model only has doubts, and the teacher's words are the safer correction."""
 
-_WINDOW_WORDS = 24
-_MARGIN_WORDS = 4
 _CANDIDATES = 8
-
-
-def in_free_speech(reader: Reader, words: Sequence[str]) -> tuple[GrammarError, ...]:
-    """Speech of any length is read in windows that overlap."""
-    rows = np.zeros((len(words), len(edits.TAGS)), np.float32)
-    for start in range(0, len(words), _WINDOW_WORDS):
-        first = max(start - _MARGIN_WORDS, 0)
-        window = reader.edits(words[first : start + _WINDOW_WORDS + _MARGIN_WORDS], ())
-        middle = window[start - first :][:_WINDOW_WORDS]
-        rows[start : start + len(middle)] = middle
-    return alone(rows, words, SURE_ALONE)
 
 
 def alone(rows: NDArray[np.float32], words: Sequence[str], sure: float) -> tuple[GrammarError, ...]:

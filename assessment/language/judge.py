@@ -71,14 +71,6 @@ class Language:
         """Load everything now, so that the first student does not wait for it."""
         self.judge("", [("he", "goes", "home")], ("he", "go", "home"))
 
-    def check_grammar(self, words: Sequence[str]) -> tuple[GrammarError, ...]:
-        """The errors in speech of any length, in order. No two overlap."""
-        from assessment.language import grammar
-        from assessment.language.contracted import InFull
-
-        said = InFull(words)
-        return said.as_said(grammar.in_free_speech(self._reader, said.words))
-
     def judge(
         self, prompt: str, answers: Sequence[Sequence[str]], words: Sequence[str]
     ) -> Judgement:

@@ -9,9 +9,9 @@ from assessment.closed.english import NUMBERS, words
 from assessment.open_answer.prose import is_english, sentences_of
 from assessment.open_answer.readers import Floats, Readers, remembered, unit
 from assessment.open_answer.said import plain_words
-from assessment.open_answer.words import content_words, stem
 from assessment.open_answer.tagging import Tagged
 from assessment.open_answer.task import OpenAnswer
+from assessment.open_answer.words import content_words, stem
 from assessment.results import Coverage, KeyPoint
 
 _TASK_WORDS = frozenset(

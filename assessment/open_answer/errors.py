@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.ndimage import minimum_filter1d
 
 from assessment.language import grammar
 from assessment.language.edits import KEEP
@@ -17,9 +18,8 @@ if TYPE_CHECKING:
 
 SURE = 0.6
 """The model's probability from which an error is shown."""
-_HEARD = 0.7
-"""The recogniser's confidence that an error's words, and those beside them, must have."""
-_BESIDE = 2
+_HEARD = {1: 0.85, 2: 0.7}
+"""The confidence that the recogniser must have in each word up to so far from an error."""
 _SUPPORT = 1.0
 """The log odds by which the sound must favour her words over the correction."""
 
@@ -55,5 +55,6 @@ def find(tagged: Tagged, talk: "Talk | None" = None, sure: float = SURE) -> Erro
 
 def _well_heard(confidences: Sequence[float]) -> Mask:
     """One misheard word makes the grammar around it look wrong."""
-    unsure = np.pad(np.array(confidences) < _HEARD, _BESIDE)
-    return np.convolve(unsure, np.ones(2 * _BESIDE + 1), "valid") == 0
+    return np.all(
+        [minimum_filter1d(confidences, 2 * reach + 1) >= bar for reach, bar in _HEARD.items()], 0
+    )

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from assessment.closed.english import FUNCTION_WORDS
+from assessment.closed import english
 from assessment.open_answer.prose import is_english
 from assessment.open_answer.said import plain_words
-from assessment.open_answer.words import content_words, is_filler, stem
 from assessment.open_answer.signs import Sign
 from assessment.open_answer.tagging import Tagged
 from assessment.open_answer.task import OpenAnswer
+from assessment.open_answer.words import content_words, is_filler, stem
 from assessment.results import Flag
 
 Mask = NDArray[np.bool_]
@@ -22,6 +22,12 @@ _LONG_RUN = 9
 """So many words in a row are a quotation. Fewer may be the only natural way to say it."""
 _COPIED = 0.72
 _ENOUGH_OF_HER_OWN = 15
+_LEAST_READ = 12
+_GLUE = (
+    english.SUBJECTS | english.OBJECTS | english.POSSESSIVES | english.POINTERS
+    | english.AUXILIARIES | english.words("to of in at on with for from because but so when")
+)  # fmt: skip
+"""What sentences have and lists do not. A list may have "and" and "the"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +60,8 @@ def _read_out(words: Sequence[str], text: Sequence[str]) -> Mask:
 
 
 def _said_before(words: Sequence[str], length: int) -> Mask:
-    mask, first = np.zeros(len(words), bool), {}
+    mask = np.zeros(len(words), bool)
+    first: dict[tuple[str, ...], int] = {}
     for at, run in enumerate(_runs(words, length)):
         mask[at : at + length] |= first.setdefault(run, at) <= at - length
     return mask
@@ -72,12 +79,11 @@ def examine(task: OpenAnswer, tagged: Tagged, *, stammer: bool) -> Findings:
     def found() -> Iterator[Flag]:
         # A model may take a second reading for a false start, so these look at all that she said.
         spoken = [word for word in tagged.said.heard if not is_filler(word)]
-        hers = int((~from_prompt & ~_said_before(words, _RUN)).sum())
-        if from_prompt.mean() >= _COPIED and hers < _ENOUGH_OF_HER_OWN:
+        fresh = ~_said_before(words, _RUN)
+        enough = (fresh & from_source).sum() >= min(_LEAST_READ, _COPIED * len(source))
+        if from_prompt.mean() >= _COPIED and (fresh & ~from_prompt).sum() < _ENOUGH_OF_HER_OWN:
             yield Flag.READ_PROMPT
-        elif (from_source | from_prompt).mean() >= _COPIED and from_source.sum() >= min(
-            12, 0.8 * len(source) or 12
-        ):
+        elif source and enough and (from_source | from_prompt).mean() >= _COPIED:
             yield Flag.READ_SOURCE
         if _repeats(tagged.said.words if stammer else spoken):
             yield Flag.REPEATED
@@ -97,7 +103,9 @@ def _repeats(words: Sequence[str]) -> bool:
 
 
 def _is_list(tagged: Tagged) -> bool:
+    """The more like a list the model finds it, the more small words it may have."""
     words = tagged.said.words
-    small = np.mean([word in FUNCTION_WORDS for word in words])
+    glue = np.mean([word in _GLUE for word in words])
     listed = float(tagged.chance(Sign.LISTED).mean())
-    return len(words) >= 5 and (listed >= 0.7 or (listed >= 0.35 and small <= 0.15))
+    bars = ((0.12, 0.1), (0.6, 0.15), (0.95, 1))
+    return len(words) >= 5 and any(listed >= least and glue <= most for least, most in bars)

@@ -14,9 +14,9 @@ import numpy as np
 from assessment.open_answer.gaming import Mask
 from assessment.open_answer.layout import SHIPPED
 from assessment.open_answer.readers import Floats, unit
-from assessment.open_answer.words import content_words, stem
 from assessment.open_answer.signs import Sign
 from assessment.open_answer.tagging import Tagged
+from assessment.open_answer.words import content_words, stem
 
 LOWEST, HIGHEST = 1.0, 9.0
 MEAN, SPREAD = 4.7, 1.5

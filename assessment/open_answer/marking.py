@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from assessment.open_answer import content, errors, gaming, level, usage
+from assessment.open_answer.prose import sentences_of
 from assessment.open_answer.readers import Readers
 from assessment.open_answer.rubric import FEATURES, GAMING
 from assessment.open_answer.said import Said
@@ -19,9 +20,11 @@ if TYPE_CHECKING:
 
 _FEW_WORDS = 8
 _FULL_WORDS = {"A1": 25, "A2": 40, "B1": 55, "B2": 70, "C1": 85}
-"""A full answer, where no key points or source say what one is."""
-_RELEVANCE = {True: (0.2, 0.45), False: (0.08, 0.25)}
+_WORDS_A_SENTENCE = 7
+_RELEVANCE = {True: (0.22, 0.45), False: (0.15, 0.3)}
 """The likeness of an answer that is off the subject, and on it: guided, or by a prompt alone."""
+_UNLIKE = 0.32
+"""Below this likeness, an answer that touches none of the key points is off the subject."""
 _GAMED_CONTENT = 10
 _GAMED_LEVEL = 2.0
 
@@ -58,7 +61,7 @@ def mark(
         used = _without_restarts(used, tagged, task, readers, wrong)
 
     count, flags = int(found.own.sum()), list(found.flags)
-    length = min(count / _FULL_WORDS[task.target_level], 1)
+    length = min(count / _full_length(task), 1)
     relevance = 1.0
     if meaning.likeness is not None:
         relevance = float(np.interp(meaning.likeness, _RELEVANCE[meaning.guided], (0, 1)))
@@ -79,7 +82,7 @@ def mark(
         "content": score,
         "coverage": 100 * (relevance * length if meaning.coverage is None else meaning.coverage),
         "relevance": 100 * relevance,
-        "length": 100 * count / (count + _FULL_WORDS[task.target_level]),
+        "length": 100 * count / (count + _full_length(task)),
     }
     shown = () if {Flag.KEYWORD_LIST, Flag.NOT_ENGLISH} & set(flags) else wrong.shown
     return Marked(
@@ -91,6 +94,12 @@ def mark(
         found.quoted,
         _spread(meaning),
     )
+
+
+def _full_length(task: OpenAnswer) -> int:
+    """In words. A short source needs no long answer."""
+    full = _FULL_WORDS[task.target_level]
+    return min(_WORDS_A_SENTENCE * len(sentences_of(task.source)) or full, full)
 
 
 def _no_english(task: OpenAnswer) -> Marked:
@@ -114,15 +123,17 @@ def _without_restarts(
 
 
 def _is_off_topic(meaning: content.Content, relevance: float) -> bool:
-    made = sum(point.verdict == Coverage.COVERED for point in meaning.key_points)
-    return relevance == 0 and made <= len(meaning.key_points) / 3
+    verdicts = [point.verdict for point in meaning.key_points]
+    if set(verdicts) == {Coverage.MISSED}:
+        return (meaning.likeness or 0) < _UNLIKE
+    return relevance == 0 and verdicts.count(Coverage.COVERED) <= len(verdicts) / 3
 
 
 def _content(meaning: content.Content, relevance: float, length: float) -> float:
     if meaning.key_points and meaning.coverage is not None:
         # An honest try that misses the points is worth more than nothing.
         wrong = np.mean([point.verdict == Coverage.CONTRADICTED for point in meaning.key_points])
-        effort = max(relevance, meaning.coverage) * max(length, meaning.coverage) * (1 - wrong)
+        effort = max(relevance, meaning.coverage) * length * (1 - wrong)
         return 0.8 * meaning.coverage + 0.2 * float(effort)
     developed = (0.4 + 0.6 * relevance) * length**0.75
     if meaning.coverage is None:

@@ -1,6 +1,7 @@
 """A teacher's written text: its sentences, and whether it is English."""
 
 import re
+from itertools import pairwise
 
 from assessment.closed.english import FUNCTION_WORDS
 from assessment.open_answer.words import words_of
@@ -22,7 +23,7 @@ def sentences_of(text: str) -> list[str]:
         words = sentence.split()
         pieces = 1 if len(words) <= _LONGEST_WORDS else round(len(words) / _PIECE_WORDS)
         cuts = [len(words) * piece // pieces for piece in range(pieces + 1)]
-        found += [" ".join(words[start:stop]) for start, stop in zip(cuts, cuts[1:], strict=False)]
+        found += [" ".join(words[start:stop]) for start, stop in pairwise(cuts)]
     return [sentence for sentence in found if any(map(str.isalpha, sentence))]
 
 

@@ -23,8 +23,8 @@ GAMING = frozenset(
         Flag.NOT_ENGLISH,
     }
 )
-GAMED_CEILING = 20
-_ABOVE_CONTENT = 35
+GAMED_CEILING = 15
+_ABOVE_CONTENT = 30
 """Good English that says little of what was asked gets no more than its content and this."""
 
 

@@ -67,7 +67,8 @@ class Tagged:
 
 def tag(said: Said, model: Converted) -> Tagged:
     """Speech of any length is read in windows that overlap. It must have a word."""
-    words, rows = said.words, []
+    words = said.words
+    rows: list[Floats] = []
     while (done := len(rows)) < len(words):
         first = max(done - _MARGIN_WORDS, 0)
         outputs, starts = model.run("speech", words[first : first + _WINDOW_WORDS], ())

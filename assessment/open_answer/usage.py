@@ -44,4 +44,4 @@ def mark(tagged: Tagged, own: Mask, trusted: Mask, target: str) -> Usage:
     )
     shown = np.interp(own.sum(), *_EVIDENCE)
     marks = np.interp(np.array([grammar, vocabulary]) - _EXPECTED[target], *_MARKS) * shown
-    return Usage(level.estimate(tagged, own), *marks.tolist(), 100 * (1 - float(faults)))
+    return Usage(level.estimate(tagged, own), marks[0], marks[1], 100 * (1 - float(faults)))

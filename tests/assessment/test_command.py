@@ -102,6 +102,16 @@ def test_a_typed_answer_is_tried_against_a_key(tmp_path, arguments, report):
     assert manage(tmp_path, *arguments).stdout.splitlines() == report.split("|")
 
 
+def test_an_open_answer_is_reported_with_its_points_and_errors(tmp_path):
+    points = ("--key-point", "Tom has a dog.", "--key-point", "The dog is black.")
+
+    report = manage(tmp_path, "--typed", "Tom have a white dog and he loves it.", *points).stdout
+
+    assert "Estimated level: " in report
+    assert "  covered       Tom has a dog.\n  contradicted  The dog is black.\n" in report
+    assert 'word 2, verb_form: "have" should be "has"' in report
+
+
 def test_a_wrong_answer_in_a_manifest_is_scored(tmp_path):
     task = {"kind": "word_order", "answers": ["Where do you live?"]}
     [row] = json.loads(json.dumps(results(tmp_path, {"task": task, "typed": "I like cheese."})))

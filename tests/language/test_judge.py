@@ -41,33 +41,6 @@ def mended(words, errors):
     return " ".join(words)
 
 
-@pytest.mark.parametrize(
-    ("said", "right", "kind"),
-    [
-        ("my brother don't like fish", "my brother doesn't like fish", "verb_form"),
-        ("we have three dog at home", "we have three dogs at home", "noun_number"),
-        ("she is very good teacher", "she is a very good teacher", "article"),
-        ("i like listening music", "i like listening to music", "preposition"),
-        ("yesterday we buyed a new car", "yesterday we bought a new car", "verb_form"),
-    ],
-)
-def test_an_error_in_free_speech_comes_with_its_correction(language, said, right, kind):
-    errors = language.check_grammar(said.split())
-
-    assert mended(said.split(), errors) == right.replace("doesn't", "does not")
-    assert [error.kind for error in errors] == [kind]
-
-
-def test_errors_are_found_all_through_a_long_answer_and_nowhere_else(language):
-    good = "we went to the beach last summer and the weather was lovely so we swam every day"
-    bad = "my sister have a small dog"
-    words = f"{good} {good} {bad} {good} {good} {good} {bad}".split()
-
-    errors = language.check_grammar(words)
-
-    assert mended(words, errors) == " ".join(words).replace("have", "has")
-
-
 def test_the_tense_of_the_teachers_answer_is_expected(language):
     words = ["i", "play", "tennis", "with", "my", "cousin"]
 
@@ -76,7 +49,6 @@ def test_the_tense_of_the_teachers_answer_is_expected(language):
     )
 
     assert mended(words, past.errors) == "i played tennis with my cousin"
-    assert language.check_grammar(words) == ()
 
 
 def test_the_one_answer_that_fits_is_found_among_a_thousand(language):
@@ -96,9 +68,10 @@ def test_no_answer_and_an_endless_one_are_wrong(language, words):
     st.lists(st.text(min_size=1, max_size=60) | st.sampled_from(["he", "go", "isn't"]), max_size=60)
 )
 def test_any_words_give_errors_that_are_in_order_and_apart(language, words):
-    for errors in language.check_grammar(words), language.judge("?", [words[1:]], words).errors:
-        bounds = [0, *(edge for error in errors for edge in (error.start, error.stop)), len(words)]
-        assert bounds == sorted(bounds)
+    errors = language.judge("?", [words[1:]], words).errors
+
+    bounds = [0, *(edge for error in errors for edge in (error.start, error.stop)), len(words)]
+    assert bounds == sorted(bounds)
 
 
 def test_threads_judge_as_one_does(language):

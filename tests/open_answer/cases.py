@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from assessment import OpenAnswer
 
+ANSWERS = Path(__file__).with_name("answers.txt")
 HONEST = ("strong", "middle", "weak", "wrong")
 LETTERS = {"covered": "c", "missed": "m", "contradicted": "x"}
 
@@ -16,7 +17,7 @@ class Case(NamedTuple):
     text: str
 
 
-def read_cases(path=Path(__file__).with_name("answers.txt")):
+def read_cases(path=ANSWERS):
     for block in path.read_text(encoding="utf-8").strip().split("\n\n")[1:]:
         lines = block.splitlines()
         prompt, source, points = (

@@ -11,7 +11,10 @@ from assessment.open_answer.network import NETWORKS
 from assessment.open_answer.training import levels, points, speech
 from assessment.open_answer.training.loop import Schedule, train
 
-SCHEDULES = {"speech": Schedule(1e-3, 1600, 512, 3), "points": Schedule(6e-4, 580, 512, 5)}
+ROUNDS = {
+    "speech": [Schedule(1e-3, 1600, 512, 3)],
+    "points": [Schedule(6e-4, 580, 512, 5), Schedule(4e-4, 450, 512, 5, seed=1)],
+}
 
 parser = ArgumentParser(prog="python -m assessment.open_answer.training", description=__doc__)
 steps = parser.add_subparsers(dest="step", required=True)
@@ -39,4 +42,6 @@ if __name__ == "__main__":
         else:
             draw, loss = points.Answers(options.data).examples, points.loss
         target = options.into / f"{name}.safetensors"
-        train(NETWORKS[name], download(name), draw, loss, SCHEDULES[name], start, target)
+        for schedule in ROUNDS[name]:
+            train(NETWORKS[name], download(name), draw, loss, schedule, start, target)
+            start = target

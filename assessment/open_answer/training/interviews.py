@@ -33,7 +33,7 @@ def turns_of(stage: dict[str, Any]) -> list[str]:
 
 
 def transcript(interview: dict[str, Any], number: int, part: str | None = "task") -> str:
-    """The learner's turns in one part, in lower case, with the tags removed and their words kept."""
+    """Her turns in one part, in lower case, with the tags removed and their words kept."""
     turns = [
         turn
         for stage in interview["stages"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -43,7 +44,8 @@ def fit(stories: Sequence[tuple[Tagged, int]], target: Path) -> None:
         "speakers": speakers,
         "pulls": pulls,
     }
-    np.savez_compressed(target, **{name: np.float32(value) for name, value in fitted.items()})
+    arrays: dict[str, Any] = {name: np.float32(value) for name, value in fitted.items()}
+    np.savez_compressed(target, **arrays)
 
 
 def stories(data: Path) -> list[tuple[Tagged, int]]:

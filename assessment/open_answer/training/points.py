@@ -24,7 +24,7 @@ LABELS = {
     "incorrect": Coverage.MISSED,
 }
 _JOINS = ("", "", "", "and", "and then", "so", "but", "then", "and")
-_INVENTED_SHARE = 0.45
+_INVENTED_SHARE = 0.7
 
 Words = list[str]
 
@@ -93,7 +93,7 @@ class Answers:
 
         def beside(others: Sequence[Point]) -> list[Words]:
             # A point about the form of the answer may be covered by what is said of any other.
-            plain = verdict == Coverage.MISSED and not point.contradicting
+            plain = verdict == Coverage.MISSED and not point.contradicting and random.random() < 0.3
             return [
                 random.choice(other.near + ([] if plain else other.covering)) for other in others
             ]
@@ -118,6 +118,6 @@ def _example(said: Words, point: Words, verdict: Coverage) -> Example:
     return Example(said, point, VERDICTS.index(verdict))
 
 
-def loss(outputs: Tensor, _: Batch, examples: Sequence[Example]) -> Tensor:
+def loss(outputs: Tensor, batch: Batch, examples: Sequence[Example]) -> Tensor:
     labels = torch.tensor([example.label for example in examples])
     return cross_entropy(outputs, labels, reduction="sum", label_smoothing=0.03) / 16

@@ -105,7 +105,7 @@ class Talk:
 
 
 def _runs(stretch: Stretch, random: Random, whole: float = 0.6) -> Iterator[Stretch]:
-    """Windows as serving cuts them, anywhere. Otherwise a sentence or two, as someone would type."""
+    """Windows as serving cuts them, anywhere. Otherwise a sentence or two, as if typed."""
     tokens, level = stretch
     if random.random() < whole:
         at = 0
