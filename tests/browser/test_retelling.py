@@ -27,13 +27,11 @@ def test_a_student_retells_a_clip_and_her_teacher_releases_the_grade(stack, brow
     expect(points).to_have_value(re.compile("bicycle"))
     assert "missed the bus" in teacher.frame.get_by_label("Source text").input_value()
     points.fill("Tom missed the bus.\nTom used his sister's bicycle.\nIt was snowing hard.")
-    # SHOT card teacher
     teacher.press("Save")
     teacher.frame.get_by_role("link", name="Marking").wait_for()
 
     student = lesson.start("mei")
     once = student.sheet.locator("[data-once=clip]")
-    # SHOT before student
     browser.context.route("**/clip", lambda route: route.abort(), times=1)
     student.press("Play the clip")
     expect(once).to_contain_text("your play is not used")
@@ -56,7 +54,6 @@ def test_a_student_retells_a_clip_and_her_teacher_releases_the_grade(stack, brow
     assert not re.search("snowing|borrowed|data-mark=", student.frame.content())
     with student.page.expect_response(lambda r: "denoised" in r.url and r.status == 200):
         student.press("Listen with less noise")
-    # SHOT waiting student
 
     teacher = lesson.enter("teacher")
     teacher.press("Marking")
@@ -65,7 +62,6 @@ def test_a_student_retells_a_clip_and_her_teacher_releases_the_grade(stack, brow
     expect(teacher.frame.locator("[data-key-points]")).to_contain_text("It was snowing hard.")
     with teacher.page.expect_response("**/denoised"):
         teacher.press("With less noise")
-    # SHOT review teacher
     grades = "SELECT value FROM speaking_grade g JOIN speaking_assignment a ON a.id = assignment_id"
     assert stack.rows(f"{grades} WHERE title = ? AND value IS NOT NULL", lesson.slug) == []
     teacher.press("Save and go on")
@@ -75,4 +71,3 @@ def test_a_student_retells_a_clip_and_her_teacher_releases_the_grade(stack, brow
     student.reload()
     assert grade > 30 and abs(probes.mark_of(student.wait_for_feedback()) - grade) < 1
     expect(student.sheet.locator("[data-rubric]")).to_contain_text("Vocabulary")
-    # SHOT released student
