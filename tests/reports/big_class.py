@@ -37,6 +37,7 @@ def pages_of(teacher):
         addresses(
             course_id=[course.pk],
             person_id=[take.student_id],
+            assignment_id=[assignment.pk],
             item_id=[take.item_id],
             take_id=[take.pk],
             group_id=[group.pk],
