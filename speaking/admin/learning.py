@@ -49,10 +49,15 @@ class AdultsAdmin(admin.ModelAdmin):
             self.delete_model(request, row)
 
 
+class ClassField(forms.ModelChoiceField):
+    def label_from_instance(self, obj: Any) -> str:
+        return f"{obj.school}: {obj}"
+
+
 class ImportForm(forms.Form):
     school = forms.ModelChoiceField(School.objects.order_by("name"), label=_("School"))
-    course = forms.ModelChoiceField(
-        Course.objects.order_by("title"),
+    course = ClassField(
+        Course.objects.select_related("school").order_by("school__name", "title"),
         required=False,
         label=_("Class"),
         help_text=_("Choose one if two students in the school have the same name."),

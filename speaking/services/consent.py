@@ -114,7 +114,7 @@ def set_adult(*, school_id: int, course: Course | None, adult: bool) -> None:
 
 
 def students_of(course: Course) -> QuerySet[Membership]:
-    return course.memberships.filter(role=Role.STUDENT, active=True)
+    return course.memberships.filter(role=Role.STUDENT, active=True, person__is_test=False)
 
 
 def _require_its(school_id: int, course: Course | None) -> None:

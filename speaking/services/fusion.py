@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -67,7 +67,7 @@ def own_marks(subject: Subject) -> list[OwnMark]:
     hers = Membership.objects.filter(person=subject.teacher_id, role=Role.TEACHER)
     students = Membership.objects.filter(
         school=subject.school_id, course__in=hers.values("course"), role=Role.STUDENT
-    ).exclude(accommodation__stammer=True)
+    ).exclude(Q(accommodation__stammer=True) | Q(person__is_test=True))
     consents = Consents.of(subject.school_id, students.values_list("person", flat=True))
     allowed = {pair for pair in students.values_list("person", "course") if consents.allow(*pair)}
     later = Review.objects.filter(submission=OuterRef("submission"), pk__gt=OuterRef("pk"))

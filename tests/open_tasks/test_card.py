@@ -2,8 +2,9 @@ import pytest
 from django.urls import reverse
 
 from assessment.open_answer import DEFAULT_WEIGHTS
+from assessment.results import Flag
 from lms_plugin.web.editor.cards import Card
-from speaking.models import Remark
+from speaking.models import Remark, Trial
 from speaking.models.open_answers import Transcript
 from speaking.services import library
 from tests.editor import clips
@@ -97,6 +98,17 @@ def test_key_points_are_suggested_for_a_text_and_only_to_a_teacher(room):
     assert "walrus" in room.teacher.post(url, {"source": SOURCE}).json()["points"][0]
     assert "a few sentences" in room.teacher.post(url, {"source": " "}).json()["message"]
     assert room.student.post(url, {"source": SOURCE}).status_code == 403
+
+
+def test_a_teacher_tries_a_typed_answer_against_unsaved_key_points(room):
+    fields = dict(Card.of(RETELL).fields) | {"typed": "An animal took the boat."}
+
+    url = room.teacher.post(reverse("web:try"), fields).json()["url"]
+    assert Trial.objects.get().spec == RETELL
+    Trial.objects.update(result=retold(flags=(Flag.VERY_SHORT,)).to_dict())
+
+    verdict = room.teacher.get(url).text
+    assert all(text in verdict for text in ("61 out of 100", "too short", "Contradicted", *POINTS))
 
 
 def test_only_a_clip_of_her_own_school_is_transcribed_and_only_once(room):

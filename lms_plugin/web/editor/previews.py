@@ -15,9 +15,10 @@ from lms_plugin.web.answers import HeardAnswer
 from lms_plugin.web.editor.cards import Card
 from lms_plugin.web.editor.lists import load_media
 from lms_plugin.web.models import Visit
+from lms_plugin.web.open_answers.feedback import OpenFeedback
 from lms_plugin.web.sheets import INSTRUCTIONS, question_of
 from speaking.errors import BadInput
-from speaking.models import TaskVersion, Trial
+from speaking.models import Kind, TaskVersion, Trial
 from speaking.models.tasks import Spec
 from speaking.services.trials import try_answer
 
@@ -64,5 +65,8 @@ def verdict(request: HttpRequest, visit: Visit, trial_id: int) -> HttpResponse:
         return HttpResponse(status=202)
     if trial.result is None or trial.result["status"] != Status.SCORED:
         raise BadInput(_("That answer could not be checked. Try one with words in it."))
+    if trial.spec["kind"] == Kind.OPEN_ANSWER:
+        part = OpenFeedback(trial.result, trial.spec)
+        return render(request, "web/open_answers/verdict.html", {"part": part})
     context = {"feedback": {"answer": HeardAnswer(trial.result)}, "result": trial.result}
     return render(request, "web/editor/verdict.html", context)

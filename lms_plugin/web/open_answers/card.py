@@ -31,7 +31,7 @@ class OpenAnswerBody(Body):
     template = "web/open_answers/card.html"
     more = "web/open_answers/card_more.html"
     preview = "web/open_answers/preview.html"
-    asks = places_media = True
+    asks = places_media = takes_trials = True
     levels = TARGET_LEVELS
     shows = Show.choices
 

@@ -6,17 +6,19 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from assessment.open_answer import CRITERIA, DEFAULT_WEIGHTS
-from assessment.results import Coverage, Verdict
+from assessment.results import FLAG_REASONS, Coverage, Verdict
 from lms_plugin.web.access import Viewer, with_viewer
 from lms_plugin.web.answers import pieces_of
 from lms_plugin.web.audio import streamed
 from lms_plugin.web.open_answers.card import CRITERION_LABELS
 from speaking.models import Playback, Submission
 from speaking.models.open_answers import Denoised
+from speaking.models.tasks import Spec
 
 COVERAGE = {
     Coverage.COVERED: (_("Covered"), "good"),
@@ -65,14 +67,15 @@ class Row:
 
 @dataclass(frozen=True)
 class OpenFeedback:
-    take: Submission
     result: dict[str, Any]
-    weights: dict[str, float]
+    spec: Spec
+    take: Submission | None = None
+    """None where a teacher tries an answer."""
 
     @property
     def rubric(self) -> list[Row]:
-        features = self.result["features"]
-        marked = {name: self.weights.get(name, 0) for name in CRITERIA if name in features}
+        features, weights = self.result["features"], self.spec.get("weights") or DEFAULT_WEIGHTS
+        marked = {name: weights.get(name, 0) for name in CRITERIA if name in features}
         whole = sum(marked.values()) or 1
         return [
             Row(str(CRITERION_LABELS[name]), features[name], 100 * weight / whole)
@@ -119,6 +122,10 @@ class OpenFeedback:
     def covered(self) -> int:
         return sum(point["verdict"] == Coverage.COVERED for point in self.result["key_points"])
 
+    @property
+    def flags(self) -> list[str]:
+        return [gettext(FLAG_REASONS[flag]) for flag in self.result["flags"]]
+
     @cached_property
     def has_denoised(self) -> bool:
         return Denoised.objects.filter(submission=self.take).exclude(audio="").exists()
@@ -127,8 +134,7 @@ class OpenFeedback:
 def part(take: Submission) -> OpenFeedback:
     evaluation = take.evaluation
     assert evaluation is not None
-    weights = evaluation.version.spec.get("weights") or DEFAULT_WEIGHTS
-    return OpenFeedback(take, evaluation.result, weights)
+    return OpenFeedback(evaluation.result, evaluation.version.spec, take)
 
 
 @require_safe

@@ -16,8 +16,11 @@ export function mount(root, leaving) {
     if (!player.src) await load();
     await proveItPlays();
     const { elapsed } = await once.start(leaving);
-    player.currentTime = elapsed < NOT_WORTH_SKIPPING_S ? 0 : elapsed;
     playing = true;
+    // A player that is at its end would begin again.
+    if (elapsed > Math.max(player.duration - NOT_WORTH_SKIPPING_S, NOT_WORTH_SKIPPING_S))
+      return stop("over");
+    player.currentTime = elapsed < NOT_WORTH_SKIPPING_S ? 0 : elapsed;
     once.show("playing");
     await player.play().catch(() => stop("stopped"));
   });
