@@ -49,9 +49,9 @@ def accept_marks(*, teacher: Membership, evaluation_ids: Collection[int]) -> Acc
         QueueEntry.objects.filter(pk__in=some).delete()
     for some in in_batches(released):
         Submission.objects.filter(pk__in=some).update(mark_waits=False)
-    for assignment, student_id in _places(regraded):
-        if student_id:
-            refresh_grade(assignment, student_id)
+    for assignment, whose in _places(regraded):
+        if whose:
+            refresh_grade(assignment, whose)
         else:
             refresh_grades(assignment)
     return acceptance
