@@ -183,11 +183,11 @@ class StudentConsentAdmin(RecordingAdmin):
 
     @admin.display(description=_("Her guardian's answer"), ordering="guardian")
     def guardian(self, student: Any) -> str:
-        return Answer(student.guardian or Answer.NONE).label
+        return str(Answer(student.guardian or Answer.NONE).label)
 
     @admin.display(description=_("Her own answer"), ordering="own")
     def own(self, student: Any) -> str:
-        return Answer(student.own or Answer.NONE).label
+        return str(Answer(student.own or Answer.NONE).label)
 
     @admin.action(description=_("Record that the guardian agrees"), permissions=["record"])
     def record_guardian(self, request: HttpRequest, students: QuerySet[StudentConsent]) -> None:

@@ -57,9 +57,9 @@ def _wrong_takes(assignment: Assignment, most: int) -> list[tuple[int, int, int,
     latest = Evaluation.objects.filter(submission=OuterRef("pk")).order_by("-pk")
     wrong = (
         Submission.objects.filter(item__in=closed, student__in=students.values("person"))
-        .alias(mark=Subquery(latest.values("mark")[:1]))
+        .alias(latest_mark=Subquery(latest.values("mark")[:1]))
         # Only a right answer gets full marks, and most rows need not have their JSON read.
-        .filter(~Exists(Review.objects.filter(submission=OuterRef("pk"))), mark__lt=100)
+        .filter(~Exists(Review.objects.filter(submission=OuterRef("pk"))), latest_mark__lt=100)
         .order_by("-pk")
     )
     answer = Subquery(latest.values("result__answer")[:1])

@@ -41,7 +41,9 @@ def answer_for_herself(*, student: Membership, agrees: bool) -> None:
 
 
 @transaction.atomic
-def record_guardians(*, school_id: int, agree: Mapping[int, bool], admin_id: int) -> Recorded:
+def record_guardians(
+    *, school_id: int, agree: Mapping[int, bool], admin_id: int | None
+) -> Recorded:
     """`agree` has the answer of each student's guardian, by her id."""
     if Person.objects.filter(school=school_id, pk__in=agree).count() != len(agree):
         raise NotAllowed(_("Some of these students belong to another school."))
@@ -51,7 +53,7 @@ def record_guardians(*, school_id: int, agree: Mapping[int, bool], admin_id: int
 
 
 @transaction.atomic
-def record_class(*, course: Course, admin_id: int) -> Recorded:
+def record_class(*, course: Course, admin_id: int | None) -> Recorded:
     """The guardians of those now in the class agree. A refusal that is on record stands."""
     lock_consent(course.school_id)
     students = students_of(course).values_list("person", flat=True)
@@ -61,7 +63,7 @@ def record_class(*, course: Course, admin_id: int) -> Recorded:
 
 
 def import_guardians(
-    *, school_id: int, course: Course | None, file: IO[bytes], admin_id: int
+    *, school_id: int, course: Course | None, file: IO[bytes], admin_id: int | None
 ) -> tuple[Recorded, ConsentList]:
     """Record a spreadsheet of answers for a class, or for the school. Raises `BadFile`."""
     _require_its(school_id, course)
@@ -89,7 +91,7 @@ def class_lists(courses: Sequence[Course]) -> bytes:
 
 
 @transaction.atomic
-def withdraw(*, student: Person, admin_id: int) -> None:
+def withdraw(*, student: Person, admin_id: int | None) -> None:
     """She or her guardian has told the school, and it holds in every class of hers."""
     lock_consent(student.school_id)
     consents = Consents.of(student.school_id, [student.pk])

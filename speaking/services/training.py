@@ -100,10 +100,10 @@ def _train_next(is_wanted: Callable[[], bool]) -> TrainingRun | None:
 def _queue(learns: str, subject: Subject, digest: str, stop_at: datetime) -> None:
     lock_consent(subject.school_id)
     earlier = subject.runs.filter(learns=learns)
-    last = earlier.filter(state__in=JUDGED).order_by("pk").last()
+    last = earlier.filter(state__in=JUDGED).order_by("-pk").values("pk")[:1]
     # The same marks would get the same verdict, unless that run's model has been retired since.
-    stands = earlier.filter(Q(model=None) | Q(model__retired_at=None), pk=last and last.pk)
-    if not (earlier.filter(state__in=UNFINISHED).exists() or stands.filter(digest=digest).exists()):
+    stands = Q(pk__in=last, digest=digest, model__retired_at=None)
+    if not earlier.filter(stands | Q(state__in=UNFINISHED)).exists():
         TrainingRun.objects.create(
             school_id=subject.school_id,
             learns=learns,
