@@ -122,6 +122,7 @@ def test_her_page_costs_the_same_queries_for_any_number_of_tasks(room):
             room.student.read("tasks")
         return len(made)
 
+    room.student.read("tasks")  # Her first visit also looks for anything to show at launch.
     assert statements(1) == statements(4)
 
 
