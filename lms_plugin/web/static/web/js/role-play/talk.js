@@ -45,7 +45,8 @@ export class Talk {
 
   /** Say the clerk's latest reply. */
   greet() {
-    this.#focus();
+    (this.box ?? this.controls.button).focus({ preventScroll: true });
+    this.root.scrollIntoView({ block: "nearest" });
     playBubble(this.#replyButton, this.signal, { unasked: true });
   }
 
@@ -190,10 +191,6 @@ export class Talk {
 
   #scroll() {
     this.log.scrollTop = this.log.scrollHeight;
-  }
-
-  #focus() {
-    (this.box ?? this.controls.button).focus();
   }
 
   #render() {

@@ -26,7 +26,6 @@ export function mount(root, leaving) {
       leaving.addEventListener("abort", close, { signal: closed.signal });
       root.append(trial);
       new Talk(trial.querySelector("[data-conversation]"), closed.signal).greet();
-      trial.scrollIntoView({ block: "nearest" });
     });
   onActions(root, {
     "try-scenario": start,
