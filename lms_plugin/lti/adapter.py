@@ -268,24 +268,20 @@ class NoAccessToken(LtiException):
         """For an admin, in our own words."""
         url = {"url": addresses.key_set_url()}
         if b"fix_jwks_alg" in self._reply:
-            return (
-                _(
-                    "Moodle could not fetch Oracy’s keys from %(url)s. By default it blocks private"
-                    " addresses and unusual ports: allow Oracy’s under Site administration > Security"
-                    " > HTTP security."
-                )
-                % url
+            text = _(
+                "Moodle could not fetch Oracy’s keys from %(url)s. By default it blocks private"
+                " addresses and unusual ports: allow Oracy’s under Site administration > Security"
+                " > HTTP security."
             )
+            return text % url
         if b"JWK Error" in self._reply:
             return _("Canvas could not fetch Oracy’s keys from %(url)s.") % url
         if self.lacks_scope:
             return _("The LMS does not let Oracy use this service.")
         if self.status in (400, 401):
-            return (
-                _(
-                    "The LMS did not accept Oracy’s signature. Compare the client ID and the two"
-                    " clocks, and see that the tool is on there, with %(url)s as its public keyset."
-                )
-                % url
+            text = _(
+                "The LMS did not accept Oracy’s signature. Compare the client ID and the two"
+                " clocks, and see that the tool is on there, with %(url)s as its public keyset."
             )
+            return text % url
         return _("It answered HTTP %(status)d, with no token.") % {"status": self.status}

@@ -32,7 +32,7 @@ class LmsSession(requests.Session):
         if timeout_s <= 0:
             raise requests.Timeout
         # Following a redirect would turn a score into a GET of some page, which answers 200.
-        ours = {"timeout": timeout_s, "allow_redirects": False, "stream": True}
+        ours: dict[str, Any] = {"timeout": timeout_s, "allow_redirects": False, "stream": True}
         with super().send(request, **(kwargs | ours)) as response:
             if response.is_redirect:
                 raise requests.TooManyRedirects(response=response)

@@ -67,12 +67,16 @@ def link_launch(deployment: Deployment, launch: Launch) -> tuple[Membership, Ass
     return membership, link.assignment
 
 
-def _person(registration: Registration, launch: Launch) -> Person:
-    user, _ = LmsUser.objects.get_or_create(
-        registration=registration,
-        lms_id=launch.user_id,
-        defaults={"person": lambda: Person.objects.create(school_id=registration.school_id)},
+def lms_user(registration: Registration, lms_id: str) -> LmsUser:
+    """Found, or made with a person who has no name yet."""
+    users = registration.lmsuser_set
+    return users.filter(lms_id=lms_id).first() or users.create(
+        lms_id=lms_id, person=Person.objects.create(school_id=registration.school_id)
     )
+
+
+def _person(registration: Registration, launch: Launch) -> Person:
+    user = lms_user(registration, launch.user_id)
     _update(user, has_launched=True)
     # An LMS that stops sharing names wants us not to hold them.
     _update(

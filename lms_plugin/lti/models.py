@@ -134,7 +134,7 @@ class ToolKey(models.Model):
         verbose_name = _("signing key")
 
     def __str__(self) -> str:
-        return str(self.public_jwk["kid"])
+        return f"{self.public_jwk['kid'][:12]}…"
 
 
 class UsedNonce(models.Model):

@@ -6,7 +6,8 @@ from urllib.parse import urljoin
 from django.db import transaction
 from django.urls import reverse
 
-from lms_plugin.lti.models import LmsUser, Registration
+from lms_plugin.lti.linking import lms_user
+from lms_plugin.lti.models import Registration
 from lms_plugin.lti.variables import UNIT_PARAMETER, wanted_from
 from lms_plugin.sandbox.families import of
 from lms_plugin.sandbox.models import Course, Enrolment, Site, Tool, User
@@ -34,11 +35,10 @@ def seed(
 ) -> None:
     """Safe to run at each start. It follows a change of port, and keeps all work and grades."""
     for family in families:
-        site, _ = Site.objects.update_or_create(
-            family=family,
-            defaults={"url": lms_url},
-            create_defaults={"url": lms_url, "private_key": new_private_key},
-        )
+        site = Site.objects.filter(family=family).first()
+        site = site or Site(family=family, private_key=new_private_key())
+        site.url = lms_url
+        site.save()
         if not site.tools.exists():
             site.tools.create(name="Oracy", scopes=SCOPES, custom=wanted_from(family))
         site.tools.update(
@@ -71,13 +71,10 @@ def sample_person(family: str, username: str) -> Person:
     """Who this user will be in Oracy when she first comes from that LMS."""
     site, user = Site.objects.get(family=family), User.objects.get(username=username)
     registration = Registration.objects.get(client_id=site.tools.earliest("pk").client_id)
-    return LmsUser.objects.get_or_create(
-        registration=registration,
-        lms_id=of(site).user_id(user),
-        defaults={
-            "person": lambda: Person.objects.create(school=registration.school, name=str(user))
-        },
-    )[0].person
+    person = lms_user(registration, of(site).user_id(user)).person
+    person.name = str(user)
+    person.save(update_fields=["name"])
+    return person
 
 
 def _sample_course(site: Site, tool: Tool, units: Sequence[Unit]) -> None:

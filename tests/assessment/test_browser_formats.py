@@ -33,5 +33,5 @@ def test_a_webm_take_from_moodle_or_canvas_has_no_duration_and_is_measured(chrom
 
 def test_a_webm_take_is_played_in_moodle_or_canvas_as_aac_that_safari_knows(chromium_take):
     with av.open(io.BytesIO(to_mp4(decode(io.BytesIO(chromium_take))))) as copy:
-        assert ("mp4" in copy.format.name, copy.streams.audio[0].codec.name) == (True, "aac")
+        assert ("mp4" in copy.format.name, copy.streams.audio[0].cctx.codec.name) == (True, "aac")
         assert copy.duration / av.time_base == pytest.approx(SECONDS, abs=0.2)

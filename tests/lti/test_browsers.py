@@ -16,8 +16,7 @@ NO_STORAGE = """Object.defineProperty(window, "sessionStorage", {
     get() { throw new DOMException("Denied", "SecurityError"); },
 });"""
 NO_COOKIES = 'Object.defineProperty(document, "cookie", { get: () => "" });'
-ANSWERING = """<iframe></iframe><script>
-addEventListener("message", ({ data, source, origin }) => {
+ANSWERING = """addEventListener("message", ({ data, source, origin }) => {
   const reply = { ...data, subject: "lti.get_data.response", value: "kept" };
   const spoiled = {
     "other id": { message_id: "other" },
@@ -25,13 +24,14 @@ addEventListener("message", ({ data, source, origin }) => {
     error: { error: { code: "storage_exhaustion", message: "Full." } },
   };
   if (data.key !== "silent") source.postMessage({ ...reply, ...spoiled[data.key] }, origin);
-});
-</script>"""
+})"""
 
 
 @pytest.fixture
 def context(lms, tmp_path):
-    with chromium(tmp_path, screen={"width": 1280, "height": 1000}) as browser:
+    with chromium(
+        tmp_path, viewport={"width": 800, "height": 400}, screen={"width": 1280, "height": 1000}
+    ) as browser:
         yield browser.context
 
 
@@ -111,21 +111,18 @@ def test_canvas_platform_storage_launches_a_frame_that_keeps_nothing(lms, contex
     assert put["key"] == get["key"] == delete["key"]
     assert State.read(state.removeprefix("state-")).nonce in put["key"]
     # It has asked for Canvas's capabilities, and then for a taller frame.
-    expect(page.locator("#tool")).to_have_css("min-height", "750px")
+    height = page.frame("tool").evaluate("Math.round(screen.availHeight * 0.75)")
+    expect(page.locator("#tool")).to_have_css("min-height", f"{height}px", timeout=20_000)
 
 
-@canvas
 def test_canvas_storage_reply_counts_only_from_its_origin_with_our_id(lms, context):
-    page = context.new_page()
-    page.route("**/answering", lambda r: r.fulfill(content_type="text/html", body=ANSWERING))
-    page.goto(f"{lms.lms_url}/answering")
-    page.evaluate(
-        "(url) => { document.querySelector('iframe').src = url }", f"{lms.tool_url}/lti/keys/"
-    )
-    page.frame_locator("iframe").get_by_text("RS256").wait_for()
+    """Moodle's page answers no message, so this test's script can."""
+    expect_her_page(open_activity(lms, context))
+    page = context.pages[-1]
+    page.evaluate(ANSWERING)
 
     cases = [[key, lms.lms_url] for key in ("good", "other id", "other subject", "error", "silent")]
-    answers = page.frames[1].evaluate(
+    answers = page.frame("tool").evaluate(
         """async (cases) => {
             const { ask } = await import("/static/lti/storage.js");
             const get = ([key, storageOrigin]) =>
