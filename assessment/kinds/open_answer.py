@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,14 +14,15 @@ from assessment.limits import MAX_OPEN_SECONDS, MAX_OPEN_WORDS
 from assessment.open_answer import advice, content, layout, level, marking, rubric
 from assessment.open_answer.readers import Readers
 from assessment.open_answer.said import Said
+from assessment.open_answer.signs import Sign
 from assessment.open_answer.tagging import tag
 from assessment.open_answer.task import DEFAULT_WEIGHTS, OpenAnswer
 from assessment.open_answer.words import is_filler, words_of
-from assessment.results import EXPLANATIONS, Flag, Reason, Result, Status, Unusable
+from assessment.results import EXPLANATIONS, Reason, Result, Status, Unusable
 
 if TYPE_CHECKING:
     from assessment.audio import Recording
-    from assessment.free_speech import Delivery, Talk
+    from assessment.free_speech import Delivery
     from assessment.models import Models
 
 GRACE_S = 10
@@ -29,9 +31,8 @@ _MESSAGES = {
     Reason.TOO_LONG: f"The recording is too long. The limit is {MAX_OPEN_SECONDS // 60} minutes.",
     Reason.TOO_SHORT: "We did not hear an answer. Think first, then say a few sentences.",
 }
-_UNSURE = 0.6
-_HARD_TO_HEAR = 0.35
-"""The share of her words that the recogniser was unsure of."""
+_END_BY_REST = ((0.15, 0.4, 0.7), (-2.0, 1.0, 3.5))
+"""What a rest of so many seconds adds to the log odds that a sentence has ended."""
 _SPREAD, _FLAGGED_SPREAD, _FAR = 8.0, 18.0, 15.0
 
 
@@ -86,19 +87,22 @@ def assess_spoken(
     with ThreadPoolExecutor(1) as beside:
         words = beside.submit(marking.mark, task, heard, readers, talk, stammer=stammer)
         sound = delivery(talk, models, first_language=first_language, stammer=stammer)
-    marked = words.result()
-    if not stammer and _unsure_share(talk) >= _HARD_TO_HEAR:
-        marked = replace(marked, flags=(*marked.flags, Flag.HARD_TO_HEAR))
-    return replace(_result(task, heard, marked, sound), duration_s=talk.duration_s)
+        flow = delivery(talk, models).scores.get("fluency", 0) if stammer else 0
+    return replace(_result(task, heard, words.result(), sound, flow), duration_s=talk.duration_s)
 
 
 def transcribe(audio: "Recording", models: "Models", readers: Readers) -> str:
     from assessment.free_speech import listen
 
-    heard = [word.text for word in listen(audio, models).words if not is_filler(word.text)]
+    words = [word for word in listen(audio, models).words if not is_filler(word.text)]
+    heard = [word.text for word in words]
     if not (said := Said(heard)).words:
         raise Unusable(Reason.SILENCE)
-    ends = {said.span(*span)[1] for span in tag(said, readers.adapted("speech")).sentences}
+    tagged = tag(said, readers.adapted("speech"))
+    # Whoever speaks on a clip rests between sentences, as a learner does anywhere.
+    rests = np.array([*(after.start_s - word.end_s for word, after in pairwise(words)), 0])
+    tagged.signs[:, Sign.LAST] += np.interp(rests, *_END_BY_REST)[said.sources]
+    ends = {said.span(*span)[1] for span in tagged.sentences}
     return " ".join(
         (word.capitalize() if at == 0 or at in ends or word.split("'")[0] == "i" else word)
         + ("." if at + 1 in ends else "")
@@ -110,12 +114,11 @@ def _refusal(reason: Reason, transcript: str | None) -> Result:
     return Result(Status.UNUSABLE, reason, _MESSAGES.get(reason, EXPLANATIONS[reason]), transcript)
 
 
-def _unsure_share(talk: "Talk") -> float:
-    return float(np.mean([w.confidence < _UNSURE for w in talk.words if not is_filler(w.text)]))
+def _of_sound(sound: "Delivery", heard: Sequence[str], flow: float) -> dict[str, float]:
+    """The pronunciation and fluency modules.
 
-
-def _of_sound(sound: "Delivery", heard: Sequence[str]) -> dict[str, float]:
-    """The pronunciation and fluency modules. With a stammer, her sounds stand in for her flow."""
+    With a stammer her sounds stand in for her fluency, unless `flow`, her usual mark, is better.
+    """
     if not sound.scores:
         return {}
     total, timing = sound.scores["total"], sound.fluency
@@ -124,6 +127,7 @@ def _of_sound(sound: "Delivery", heard: Sequence[str]) -> dict[str, float]:
         (*rubric.FEATURES["pronunciation"], *rubric.FEATURES["fluency"]), total
     )
     features |= {name: score for name, score in sound.scores.items() if name != "total"}
+    features["fluency"] = max(features["fluency"], flow)
     if judged:
         features["clear_words"] = 100 * sum(judged) / len(judged)
     if timing:
@@ -151,9 +155,13 @@ def _doubt(task: OpenAnswer, marked: marking.Marked, sound: "Delivery | None") -
 
 
 def _result(
-    task: OpenAnswer, heard: Sequence[str], marked: marking.Marked, sound: "Delivery | None" = None
+    task: OpenAnswer,
+    heard: Sequence[str],
+    marked: marking.Marked,
+    sound: "Delivery | None" = None,
+    flow: float = 0,
 ) -> Result:
-    measured = marked.features | (_of_sound(sound, heard) if sound else {})
+    measured = marked.features | (_of_sound(sound, heard, flow) if sound else {})
     features = {name: round(float(value), 1) for name, value in measured.items()}
     scores = {name: features[name] for name in ("grammar", "vocabulary", "content")}
     fluency, estimate = sound.fluency if sound else None, round(marked.level, 1)

@@ -32,8 +32,10 @@ _TASK_WORDS = frozenset(
 _MOST_REFERENCES = 40
 _STRETCH_WORDS = 26
 _WHOLE_WORDS = 44
-_SECOND_LOOK = 0.75
-"""Another stretch is read too, if it is at least this share as like the point as the first."""
+_OUT_OF_ORDER = 0.12
+_SECOND_LOOK = 0.2
+"""Another stretch is read too, if its likeness to the point is within this of the first's."""
+_LOOKS_BEFORE_CONTRADICTING = 3
 _FOREIGN_COVERED = 0.58
 
 
@@ -81,7 +83,10 @@ def judge(task: OpenAnswer, tagged: Tagged, readers: Readers) -> Content:
     whole = unit(lengths @ sentences)
     likeness = max(float(unit(kind.sum(0)) @ whole) for kind in kinds if len(kind))
     if name == "english":
-        points = [_judged(p, near[at], tagged, readers) for at, p in enumerate(task.key_points)]
+        # A story changes as it goes, and its points are usually in its order.
+        apart = np.abs(np.linspace(0, 1, count)[:, None] - np.linspace(0, 1, len(texts)))
+        likely = near[:count] - _OUT_OF_ORDER * (count > 2) * apart.astype(np.float32)
+        points = [_judged(p, likely[at], tagged, readers) for at, p in enumerate(task.key_points)]
     else:
         points = [
             _by_likeness(p, near[at], best[at], tagged) for at, p in enumerate(task.key_points)
@@ -113,11 +118,15 @@ def _judged(text: str, near: Floats, tagged: Tagged, readers: Readers) -> KeyPoi
     main = {stem(word) for word in content_words(point)}
     shared = [len(main & set(map(stem, tagged.words(*span)))) for span in tagged.sentences]
     near = near + 0.25 * np.array(shared, np.float32) / max(len(main), 1)
-    readings = []
+    readings: list[tuple[dict[Coverage, float], int]] = []
     for sentence, span in _stretches(near, tagged, len(point)):
-        chances = readers.verdicts(tagged.words(*span), point)
-        readings.append((chances, sentence))
-        if chances[Coverage.COVERED] > 0.5:
+        if readings:
+            denied = readings[0][0][Coverage.CONTRADICTED] > 0.4
+            promising = len(readings) == 1 and near[sentence] >= near.max() - _SECOND_LOOK
+            if not (promising or (denied and len(readings) < _LOOKS_BEFORE_CONTRADICTING)):
+                break
+        readings.append((readers.verdicts(tagged.words(*span), point), sentence))
+        if readings[-1][0][Coverage.COVERED] > 0.5:
             break
     chances, sentence = max(readings, key=lambda reading: reading[0][Coverage.COVERED])
     if max(chances, key=chances.__getitem__) != Coverage.COVERED:
@@ -127,15 +136,13 @@ def _judged(text: str, near: Floats, tagged: Tagged, readers: Readers) -> KeyPoi
 
 
 def _stretches(near: Floats, tagged: Tagged, length: int) -> Iterator[tuple[int, tuple[int, int]]]:
-    """The likest sentence with its neighbours, who say who "he" is. Then perhaps another."""
+    """The likest sentence with its neighbours, who say who "he" is. Then the next likest."""
     spans, left = tagged.sentences, near.copy()
     if tagged.meant.sum() <= _WHOLE_WORDS + length:
         yield int(near.argmax()), (0, len(tagged.meant))
         return
-    for again in (False, True):
+    while np.isfinite(left).any():
         first = last = likest = int(left.argmax())
-        if again and left[likest] < _SECOND_LOOK * near.max():
-            return
         while True:
             sides = [at for at in (first - 1, last + 1) if 0 <= at < len(spans)]
             fitting = [

@@ -20,7 +20,7 @@ SURE = 0.6
 """The model's probability from which an error is shown."""
 _HEARD = {1: 0.85, 2: 0.7}
 """The confidence that the recogniser must have in each word up to so far from an error."""
-_SUPPORT = 1.0
+_SUPPORT = 0.5
 """The log odds by which the sound must favour her words over the correction."""
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.fuzz import partial_ratio
 
 from assessment.closed import english
 from assessment.open_answer.prose import is_english
@@ -59,6 +60,12 @@ def _read_out(words: Sequence[str], text: Sequence[str]) -> Mask:
     return mask
 
 
+def _sounds_like(words: Sequence[str], text: Sequence[str]) -> bool:
+    """A weak reader's words are often misheard, but as others that are spelt much alike."""
+    fits = _LEAST_READ <= len(words) <= 1.3 * len(text)
+    return fits and partial_ratio(" ".join(words), " ".join(text), score_cutoff=100 * _COPIED) > 0
+
+
 def _said_before(words: Sequence[str], length: int) -> Mask:
     mask = np.zeros(len(words), bool)
     first: dict[tuple[str, ...], int] = {}
@@ -67,7 +74,7 @@ def _said_before(words: Sequence[str], length: int) -> Mask:
     return mask
 
 
-def examine(task: OpenAnswer, tagged: Tagged, *, stammer: bool) -> Findings:
+def examine(task: OpenAnswer, tagged: Tagged, *, stammer: bool, misheard: bool = False) -> Findings:
     places = np.flatnonzero(tagged.meant)
     words, prompt, source = tagged.words(), plain_words(task.prompt), plain_words(task.source)
     from_prompt = _read_out(words, prompt) | _shared(words, prompt, max(min(len(prompt), _RUN), 2))
@@ -83,7 +90,9 @@ def examine(task: OpenAnswer, tagged: Tagged, *, stammer: bool) -> Findings:
         enough = (fresh & from_source).sum() >= min(_LEAST_READ, _COPIED * len(source))
         if from_prompt.mean() >= _COPIED and (fresh & ~from_prompt).sum() < _ENOUGH_OF_HER_OWN:
             yield Flag.READ_PROMPT
-        elif source and enough and (from_source | from_prompt).mean() >= _COPIED:
+        elif (source and enough and (from_source | from_prompt).mean() >= _COPIED) or (
+            misheard and _sounds_like(words, source)
+        ):
             yield Flag.READ_SOURCE
         if _repeats(tagged.said.words if stammer else spoken):
             yield Flag.REPEATED

@@ -13,6 +13,7 @@ from assessment.open_answer.rubric import FEATURES, GAMING
 from assessment.open_answer.said import Said
 from assessment.open_answer.tagging import Tagged, tag
 from assessment.open_answer.task import OpenAnswer
+from assessment.open_answer.words import is_filler
 from assessment.results import Coverage, Flag, GrammarError, KeyPoint
 
 if TYPE_CHECKING:
@@ -25,6 +26,9 @@ _RELEVANCE = {True: (0.22, 0.45), False: (0.15, 0.3)}
 """The likeness of an answer that is off the subject, and on it: guided, or by a prompt alone."""
 _UNLIKE = 0.32
 """Below this likeness, an answer that touches none of the key points is off the subject."""
+_UNSURE = 0.6
+_MISHEARD, _HARD_TO_HEAR = 0.1, 0.35
+"""Shares of her words that the recogniser was unsure of."""
 _GAMED_CONTENT = 10
 _GAMED_LEVEL = 2.0
 
@@ -53,7 +57,11 @@ def mark(
     if not (said := Said(heard)).words:
         return _no_english(task)
     tagged = tag(said, readers.adapted("speech"))
-    found = gaming.examine(task, tagged, stammer=stammer)
+    doubted = (
+        [w.confidence < _UNSURE for w in talk.words if not is_filler(w.text)] if talk else [False]
+    )
+    unsure = float(np.mean(doubted))
+    found = gaming.examine(task, tagged, stammer=stammer, misheard=unsure >= _MISHEARD)
     meaning = content.judge(task, tagged, readers)
     wrong = errors.find(tagged, talk)
     used = usage.mark(tagged, found.own, wrong.trusted, task.target_level)
@@ -69,6 +77,8 @@ def mark(
         flags.append(Flag.OFF_TOPIC)
     if count < _FEW_WORDS and not flags:
         flags.append(Flag.VERY_SHORT)
+    if unsure >= _HARD_TO_HEAR and not stammer:
+        flags.append(Flag.HARD_TO_HEAR)
     score = 100 * _content(meaning, relevance, length) * (1 - found.quoted / 2)
     if not GAMING.isdisjoint(flags):
         score = min(score, _GAMED_CONTENT)

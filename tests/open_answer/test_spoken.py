@@ -16,7 +16,7 @@ TASK = OpenAnswer(
     "Tom has two dogs. Each morning he takes them to the park. One day it snows, so they stay in.",
     ("Tom has two dogs.", "They go to the park every morning.", "One day it snows."),
 )
-ANSWER = "Tom is a boy who have two dogs. He walks with them in the park every morning."
+ANSWER = "Tom is a boy who has two dogs. Every morning he go to the park with them."
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +28,7 @@ def test_a_spoken_retelling_is_marked_by_all_four_modules(assessor, take):
     result = assessor.assess(TASK, audio=take)
 
     assert [point.verdict for point in result.key_points] == ["covered", "covered", "missed"]
-    assert [(error.said, error.correction) for error in result.errors] == [("have", "has")]
+    assert [(error.said, error.correction) for error in result.errors] == [("go", "goes")]
     assert [word.text for word in result.words] == result.transcript.split()
     assert set(result.features) == {name for names in FEATURES.values() for name in names}
     assert result.scores["total"] > 70
@@ -53,8 +53,8 @@ def test_a_word_that_we_misheard_or_doubt_is_not_shown_as_her_error(assessor, ta
         heard, typed = errors.find(tagged, replace(talk, words=words)), errors.find(tagged)
         return [[error.said for error in found.shown] for found in (heard, typed)]
 
-    assert corrected("dogs", text="dog") == [["have"], ["have", "dog"]]
-    assert corrected("who", confidence=0.3) == [[], ["have"]]
+    assert corrected("dogs", text="dog") == [["go"], ["dog", "go"]]
+    assert corrected("he", confidence=0.3) == [[], ["go"]]
 
 
 def test_a_clip_is_transcribed_in_sentences_and_reading_it_out_is_flagged(assessor, tmp_path):

@@ -6,7 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assessment import Flag, OpenAnswer, Reason, Status
-from assessment.open_answer import FEATURES
+from assessment.open_answer import FEATURES, gaming
+from assessment.open_answer.said import Said
+from assessment.open_answer.tagging import tag
 from tests.language.test_judge import mended
 from tests.open_answer.cases import HONEST, LETTERS, read_cases
 
@@ -135,6 +137,20 @@ def test_quoting_half_of_the_source_costs_marks_but_is_not_gaming(assessor):
     assert result.flags == ()
     assert result.tips[0].kind == "own_words"
     assert result.grade < assessor.assess(BEACH, typed=STRONG).grade - 10
+
+
+def test_a_misheard_reading_of_the_source_is_known_by_its_spelling(assessor):
+    def flags(text, misheard):
+        tagged = tag(Said(text.split()), assessor.readers.adapted("speech"))
+        return gaming.examine(BEACH, tagged, stammer=False, misheard=misheard).flags
+
+    read = "lust saturday lena took a little bother marks to the peach they build a pig sand castle"
+
+    assert [flags(read, True), flags(read, False), flags(MIDDLE, True)] == [
+        ("read_source",),
+        (),
+        (),
+    ]
 
 
 def test_with_a_stammer_restarts_cost_nothing(assessor):

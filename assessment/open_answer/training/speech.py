@@ -22,7 +22,7 @@ from assessment.open_answer.training.loop import Example
 
 _LONGEST = 56
 _UNKNOWN = -100
-_WEIGHTS = {Sign.ABANDONED: 0.5, Sign.LAST: 0.3, Sign.LISTED: 0.2, Sign.LEVEL: 0.15}
+_WEIGHTS = {Sign.ABANDONED: 0.5, Sign.LAST: 0.3, Sign.LISTED: 0.2, Sign.LEVEL: 0.25}
 
 Stretch = tuple[list[Token], int | None]
 """Some talk, and the level to learn from it."""
@@ -51,19 +51,17 @@ class Talk:
                 elif fit and len(tokens) > 30:
                     self.rated.append((tokens, level))
 
-    def examples(self, random: Random) -> Iterator[Example]:
-        while True:
-            runs = [run for stretch in self.corrected for run in _runs(stretch, random)]
-            for tokens, level in random.sample(runs, len(runs)):
-                yield _example(tokens, level)
-                if random.random() < 0.3:
-                    yield _example(
-                        *random.choice(list(_runs(random.choice(self.rated), random, 1)))
-                    )
-                if random.random() < 0.3:
-                    yield self._invented(random)
-                if random.random() < 0.05:
-                    yield self._listed(random)
+    def examples(self, random: Random, rated: float = 0.3) -> Iterator[Example]:
+        """For each run of corrected talk come `rated` runs, on average, that have only a level."""
+        others = _shuffled(self.rated, random, 1)
+        for tokens, level in _shuffled(self.corrected, random, 0.6):
+            yield _example(tokens, level)
+            for _ in range(int(rated + random.random())):
+                yield _example(*next(others))
+            if random.random() < 0.35:
+                yield self._invented(random)
+            if random.random() < 0.05:
+                yield self._listed(random)
 
     def _sentence(self, random: Random) -> list[str]:
         source = random.choices(["dictionary", "interviews", "dialogues"], [5, 3, 1])[0]
@@ -104,7 +102,13 @@ class Talk:
         return Example(words, (), [unknown] * len(words))
 
 
-def _runs(stretch: Stretch, random: Random, whole: float = 0.6) -> Iterator[Stretch]:
+def _shuffled(stretches: Sequence[Stretch], random: Random, whole: float) -> Iterator[Stretch]:
+    while True:
+        runs = [run for stretch in stretches for run in _runs(stretch, random, whole)]
+        yield from random.sample(runs, len(runs))
+
+
+def _runs(stretch: Stretch, random: Random, whole: float) -> Iterator[Stretch]:
     """Windows as serving cuts them, anywhere. Otherwise a sentence or two, as if typed."""
     tokens, level = stretch
     if random.random() < whole:
