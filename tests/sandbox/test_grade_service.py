@@ -22,7 +22,7 @@ def assertion(lms, key=None, **changes):
     claims |= {"iat": now, "exp": now + 300, "jti": uuid.uuid4().hex} | changes
     claims = {name: value for name, value in claims.items() if value is not None}
     header = {"kid": keys.key_set()["keys"][0]["kid"]}
-    return jwt.encode(claims, key or keys.signing_key().private_pem, "RS256", header)
+    return jwt.encode(claims, key or keys.signing_key().private, "RS256", header)
 
 
 def ask_for_token(lms, signed, scopes=GRADE_SCOPES):
