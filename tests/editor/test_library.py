@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from lms_plugin.web.editor.urls import urlpatterns
-from speaking.models import Media, Unit
+from speaking.models import Kind, Media, Unit
 from speaking.services.assignments import create_assignment
 from speaking.services.library import create_unit
 from speaking.services.media import convert_next_media
@@ -120,7 +120,7 @@ def test_the_template_imports_into_the_editor(room):
 
     cards = send(room.teacher, template, "template.xlsx", "import-cards").text
 
-    assert set(re.findall(r'data-card="(\w+)"', cards)) == {spec["kind"] for spec in EVERY_KIND}
+    assert set(re.findall(r'data-card="(\w+)"', cards)) == set(Kind.values)
 
 
 def test_an_import_is_all_or_nothing_and_takes_few_statements(room):
