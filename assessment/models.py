@@ -43,5 +43,6 @@ class Models:
         self.presence = open_model(find("presence.onnx"), threads=1)
         self.tone = open_model(find("tone.onnx"), threads=1)
         self.doubt = open_model(find("doubt.onnx"), threads=1)
+        self.impression = open_model(find("impression.onnx"), threads=1)
         self.free_scorer = Scorer(find("free_scorer.onnx"))
         self.cuts = Cuts(**json.loads(find("cuts.json").read_bytes()))

@@ -21,6 +21,9 @@ from assessment.pronunciation.presence import hear_her
 from assessment.results import Reason, Unusable
 
 CONTEXT_WORDS = 3
+LEAST_PRESENCE = -3.0
+"""No honest training take falls under it. The room's talk cannot pass for a right answer here,
+as it could against a key, and to refuse minutes of her own would be far worse."""
 SOUND_ALIKE = -10.0
 
 
@@ -74,7 +77,7 @@ def listen(
     """Raises `Unusable`. `texts` are the task's and then the course's: their words are likelier."""
     if len(samples := decode(audio)) > limit_s * RATE:
         raise Unusable(Reason.TOO_LONG)
-    hearing = hear_her(samples, models, mic_check)
+    hearing = hear_her(samples, models, mic_check, LEAST_PRESENCE)
     if not (words := decoded(hearing, models.listener.encoder, tuple(texts))):
         raise gate.nobody(hearing.speech)
     return Talk(words, samples, hearing, models)

@@ -8,6 +8,7 @@ import numpy as np
 
 from assessment.engine.encoder import HeardWord
 from assessment.engine.hearing import Hearing
+from assessment.free_speech.impression import blended
 from assessment.free_speech.listening import SpokenWord, Talk
 from assessment.models import Models
 from assessment.pronunciation import fluency, marking, phrases
@@ -77,7 +78,8 @@ def _marked(reading: Reading, models: Models) -> marking.Marked:
     """A word that no dictionary knows is scored too: it is mostly what unclear speech becomes."""
     script = [replace(word, guessed=False) for word in reading.script]
     reading = replace(reading, script=script)
-    return marking.mark(reading, models.free_scorer, models.cuts, Strictness.FAIR)
+    marked = marking.mark(reading, models.free_scorer, models.cuts, Strictness.FAIR)
+    return replace(marked, scores=blended(reading.hearing, marked.phrases, models.impression))
 
 
 def _smooth_scores(said: Sequence[SpokenWord], talk: Talk, models: Models) -> dict[str, float]:

@@ -12,12 +12,17 @@ from assessment.pronunciation import gate, own_voice
 from assessment.results import Reason, Unusable
 
 
-def hear_her(samples: Samples, models: Models, mic_check: Recording | None) -> Hearing:
-    """Raises `Unusable` unless she herself says something, whatever it is."""
+def hear_her(
+    samples: Samples, models: Models, mic_check: Recording | None, least: float = 0.0
+) -> Hearing:
+    """Raises `Unusable` unless she herself says something, whatever it is.
+
+    `least` is the log odds of a near voice under which it is taken for the room.
+    """
     hearing = models.listener.hear(samples, find_speech(samples))
     if not hearing.near_words():
         raise gate.nobody(hearing.speech)
-    if models.presence.run(None, {"features": presence_features(hearing)[None]})[0][0] < 0:
+    if models.presence.run(None, {"features": presence_features(hearing)[None]})[0][0] < least:
         raise Unusable(Reason.TOO_NOISY)
     if mic_check is not None:
         own_voice.check(samples, hearing, mic_check, models.own_voice)

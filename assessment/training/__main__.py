@@ -25,6 +25,7 @@ from assessment.engine.hearing import Listener
 from assessment.engine.install import ensure_speech_model
 from assessment.engine.layout import STEPS_PER_FRAME, TAPS, WIDTH
 from assessment.engine.scorer import Scorer
+from assessment.free_speech.impression import impression_inputs
 from assessment.models import SHIPPED
 from assessment.pronunciation.verdicts import Cuts
 from assessment.training import (
@@ -35,6 +36,7 @@ from assessment.training import (
     examples,
     gate,
     hearings,
+    impression,
     own_voice,
     phone_heads,
     scorer,
@@ -114,6 +116,13 @@ class Run:
             for fold, network in enumerate(networks[: phone_heads.FOLDS])
         ]
 
+    def train_impressions(self) -> list[impression.Network]:
+        cases = list(impression.cases(self.heard))
+        return [
+            impression.train([case for case in cases if case.fold != fold], fold)
+            for fold in range(phone_heads.FOLDS)
+        ]
+
     def train_doubt(self, networks: list[scorer.Network], chosen: Cuts) -> doubt.Doubt:
         scorers = []
         for network in networks[: phone_heads.FOLDS]:
@@ -169,6 +178,10 @@ class Run:
         save("doubt", to_onnx(doubting, {"features": doubting.mean[None]}, ["logit"]))
         free = self.stage("free_scorers", lambda: self.train_free_scorers(networks))
         save("free_scorer", self.exported(free))
+        listeners = self.stage("impressions", self.train_impressions)
+        frames = impression_inputs(self.heard[0].hearing)
+        sound = {name: torch.from_numpy(values) for name, values in frames.items()}
+        save("impression", to_onnx(impression.Ensemble(listeners), sound, ["scores"]))
         sample = {"features": tone.features_of(unheard[0]), "prosody": torch.zeros(1)}
         save(
             "tone",

@@ -69,7 +69,11 @@ export async function go(url, options = {}, focus = true) {
       showTrouble((await response.json()).message);
       return false;
     }
-    replacePage(parse(await response.text()));
+    const content = parse(await response.text());
+    // A button that shows before its script has come would do nothing.
+    const scripts = [...content.querySelectorAll("[data-module]")];
+    await Promise.all(scripts.map((element) => import(element.dataset.module)));
+    replacePage(content);
     if (response.ok) remember("page", response.url);
   } catch (error) {
     if (error.name !== "AbortError") showTrouble(phrase("offline"));
