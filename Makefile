@@ -10,8 +10,9 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/python -m assessment.engine.install
 	$(BIN)/python -m assessment.language.install
+	$(BIN)/python -m assessment.open_answer.install
 	$(BIN)/python -m assessment.voice
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
