@@ -1,28 +1,32 @@
-"""Trains the role-play's architecture on ATIS and on SNIPS, and scores it on their test splits."""
+"""Trains the role-play's architecture on public corpora, and scores it on their test splits."""
 
-import gzip
-import json
 import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 
+from assessment.dialogue.training import sgd
+from assessment.dialogue.training.encoder import LAYERS
 from assessment.dialogue.training.fit import Example, Learner
+from assessment.dialogue.training.network import Fusion
 from assessment.dialogue.understanding.chain import Span, spans_of
+from assessment.dialogue.understanding.labels import Intent, Tag
 from benchmarks.table import show
 
 EPOCHS = {"atis": 12, "snips": 6}
 SWAPPED = 0.3
 """The share of slot values that training replaces with another of their kind."""
+ABLATION_EPOCHS = 2
+ABLATION_SEEDS = (0, 1)
 COLUMNS = ["Intent accuracy", "Slot F1", "Sentence accuracy"]
 
 
 def read(folder: Path, split: str) -> list[Example]:
     [path] = folder.glob(f"{split}.jsonl*")
-    text = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
     return [
         Example(tuple(row["tokens"]), row["intent"], tuple(spans_of(row["tags"])))
-        for row in map(json.loads, text.splitlines())
+        for row in sgd.read(path)
     ]
 
 
@@ -71,6 +75,7 @@ def table(data: Path, corpora: Sequence[str] = tuple(EPOCHS)) -> None:
         learner = Learner(
             sorted({example.intent for example in train}),
             sorted({span.slot for example in train for span in example.spans}),
+            digits=True,
         )
         learner.fit(varied(train, EPOCHS[corpus]))
         for split in ("dev", "test"):
@@ -78,3 +83,28 @@ def table(data: Path, corpora: Sequence[str] = tuple(EPOCHS)) -> None:
             figures = scores(right, list(learner.label(right)))
             rows.append([f"{corpus.upper()} {split}", *(f"{each:.2f}" for each in figures)])
     show(["", *COLUMNS], rows)
+
+
+def ablation(data: Path) -> None:
+    """On whole `sgd` dialogues. The encoder stays frozen, so all rows share its outputs."""
+    train, test = (
+        [example for row in sgd.dialogues(data, sgd.WHOLE, split) for example in sgd.examples(row)]
+        for split in ("train", "test")
+    )
+    learner = Learner(Intent, Tag, frozen=LAYERS)
+
+    def run(fusion: Fusion, seed: int) -> list[float]:
+        rng = random.Random(seed)
+        learner.new_head(fusion, seed)
+        learner.fit(
+            [each for _ in range(ABLATION_EPOCHS) for each in rng.sample(train, len(train))]
+        )
+        return scores(test, list(learner.label(test)))
+
+    def row(fusion: Fusion) -> list[str]:
+        columns = list(zip(*(run(fusion, seed) for seed in ABLATION_SEEDS), strict=True))
+        spread = max(columns[-1]) - min(columns[-1])
+        return [fusion, *(f"{fmean(column):.2f}" for column in columns), f"{spread:.2f}"]
+
+    header = [f"History, on {len(test):,} turns", *COLUMNS, "Its range over seeds"]
+    show(header, [row(fusion) for fusion in Fusion])

@@ -11,7 +11,7 @@ from assessment.dialogue.scenario import Scenario
 from assessment.dialogue.slots import SlotType
 from assessment.dialogue.task import RolePlay
 from assessment.dialogue.tracking import track
-from assessment.dialogue.understanding.labels import Intent
+from assessment.dialogue.understanding.labels import Intent, Tag
 from assessment.dialogue.understanding.layout import HISTORY, MAX_WORDS, History, Role
 from assessment.dialogue.understanding.model import Model
 from assessment.dialogue.understanding.words import clerk_words
@@ -53,6 +53,9 @@ def take_turn(
     text = " ".join(text[:MAX_CHARACTERS].split())
     said = read(task, memory, text, model)
     heard = (said, track(said)) if said and not memory.ended else None
+    if spoken and heard and heard[0].intent == Intent.INFORM and not heard[1].given:
+        # She gave a value that makes no sense, which is likelier our mishearing than her slip.
+        unsure |= any(span.slot != Tag.CHOICE for span in heard[0].reading.spans)
     reply = respond(task, memory, heard, unsure=unsure)
     intent = said.intent if said else Intent.OTHER
     given = dict(heard[1].given) if heard else {}

@@ -29,6 +29,8 @@ class Line(Enum):
     NOT_OFFERED = ("I'm sorry, we don't have that.",)
     NO_SUCH_DATE = ("Sorry, there is no such date.",)
     TOO_EARLY = ("Sorry, the last day must come after the first.",)
+    TOO_LONG = ("Sorry, we can't do that number of days.",)
+    SAME_PLACE = ("Sorry, those are the same place.",)
     NOT_YET = ("Before you go, we haven't finished yet.",)
     AFRESH = ("All right, let's start again.",)
     LATER = ("Let's come back to that.",)
@@ -152,7 +154,7 @@ def fixed_lines(task: RolePlay) -> tuple[str, ...]:
         scenario.closing,
         *(way for line in Line for way in line.value),
         *map(rephrase, scenario.slots),
-        *map(offer, scenario.of_type(SlotType.CHOICE)),
+        *(offer(slot) for slot in scenario.slots if slot.choices),
         *(side.answer for side in scenario.questions),
         change_hint(task),
     ]

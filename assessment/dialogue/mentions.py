@@ -1,4 +1,4 @@
-"""Finds the values in a turn, and keeps those that she means for the booking."""
+"""Finds the values in a turn."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,10 +6,10 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 from assessment.closed import english as en
-from assessment.dialogue.memory import CHANGE
-from assessment.dialogue.said import Mention, Said
+from assessment.dialogue.relevance import BELIEVED, is_meant
+from assessment.dialogue.said import TYPES, Mention, Said
 from assessment.dialogue.slots import DATES, SlotType
-from assessment.dialogue.understanding.labels import Intent, Tag
+from assessment.dialogue.understanding.labels import Tag
 from assessment.dialogue.understanding.places import regions
 from assessment.dialogue.values import dates, proper_names
 from assessment.dialogue.values.choices import misheard_choices, named_choices
@@ -23,29 +23,14 @@ from assessment.dialogue.values.vocabulary import (
     cues,
     faint_cues,
     stem,
-    stems,
-
 )
 
-TYPES = {
-    Tag.PLACE: (SlotType.PLACE,),
-    Tag.DATE: DATES,
-    Tag.LENGTH: (SlotType.END_DATE,),
-    Tag.TIME: (SlotType.TIME,),
-    Tag.NUMBER: (SlotType.NUMBER,),
-    Tag.NAME: (SlotType.NAME,),
-}
-"""The slots that each kind of value can fill."""
-
-_BELIEVED = 0.4
-_POSSIBLE = 0.01
 _AS_ASKED = {
     SlotType.NUMBER: Tag.NUMBER,
     SlotType.TIME: Tag.TIME,
     SlotType.DATE: Tag.DATE,
     SlotType.END_DATE: Tag.LENGTH,
 }
-_ASKING = (en.QUESTION_WORDS | en.BE | {"does"}) - {"am"}
 _RANGE = ("to", "until", "through", "and")
 _PHONE = r"(?:(?:double|triple) )?(?:oh|o|zero|one|two|three|four|five|six|seven|eight|nine)"
 
@@ -148,7 +133,7 @@ def _kind_of_number(
     replaces = before and before.stop == number.start and said.word(before.start - 1) == "not"
     if replaces and before and before.kind in chances:
         return before.kind
-    if sibling and said.belief(number, Tag.REJECTED) > _BELIEVED:
+    if sibling and said.belief(number, Tag.REJECTED) > BELIEVED:
         return sibling.kind
     return max(chances, key=chances.__getitem__)
 
@@ -178,76 +163,11 @@ def _settle_shifts(said: Said, mentions: list[Mention]) -> None:
             if any(other.kind == Tag.DATE for other in mentions) or stay[0].name not in values:
                 return
             slot = stay[bool(re.search(r"\b(leav|out|go|back|depart)", said.before(mention.start)))]
-            day = date.fromisoformat(str(values[slot.name])) + timedelta(sign * mention.value.nights)
+            day = date.fromisoformat(str(values[slot.name])) + timedelta(
+                sign * mention.value.nights
+            )
             mention.kind, mention.value = Tag.DATE, When(day.day, day.month, day.year)
             mention.options = {slot.name: day.isoformat()}
-
-
-def _is_asked(said: Said, mention: Mention) -> bool:
-    if mention.kind == Tag.CHOICE:
-        return said.memory.asked in mention.options
-    return said.was_asked(*TYPES[mention.kind])
-
-
-def _is_only_talk(said: Said, mention: Mention, asked: bool) -> bool:
-    """It takes more to replace a place or a choice than to give one."""
-    if asked or said.wants or mention.kind not in (Tag.PLACE, Tag.CHOICE):
-        return False
-    names = mention.options or [slot.name for slot in said.task.scenario.of_type(SlotType.PLACE)]
-    if re.search(r"\b(no|not|sorry|actually|instead|change|mean|meant)\b", said.text):
-        return False
-    fond = re.search(r"\b(i|we) (really )?(like|love)$", said.before(mention.start))
-    strange = not mention.firm and mention.kind == Tag.PLACE and said.words[0] not in PADDING
-    strange &= said.memory.asked != CHANGE
-    idle = fond or strange or (said.intent == Intent.QUESTION and said.words[0] in _ASKING)
-    return bool(idle) and all(name in said.memory.values for name in names)
-
-
-def _is_meant(said: Said, mention: Mention) -> bool:
-    """Small talk and questions name places and days too. The model tells them apart."""
-    belief, asked = said.belief(mention), _is_asked(said, mention)
-    bare = said.is_bare(mention.start, mention.stop)
-    if said.intent in (Intent.WAIT, Intent.HELP, Intent.REPEAT) and belief < _BELIEVED:
-        return False
-    if _is_only_talk(said, mention, asked):
-        return False
-    if mention.listed and (asked or said.tells or said.wants):
-        return True
-    if belief >= _BELIEVED and (said.intent != Intent.OTHER or (mention.firm and (bare or asked))):
-        return True
-    if mention.kind == Tag.CHOICE:
-        return _is_chosen(said, mention, asked)
-    if mention.kind == Tag.NUMBER and said.intent != Intent.QUESTION:
-        wanted = [slot for slot in said.task.needed if slot.name not in said.memory.values]
-        if any(stem(said.word(mention.stop)) in cues(slot) for slot in wanted if slot.type == SlotType.NUMBER):
-            return True
-    if asked and said.asked and said.intent == Intent.OTHER and mention.kind == Tag.NUMBER:
-        # "I am twelve years old" is small talk, except to a clerk who has asked how old.
-        if stems(said.words) & faint_cues(said.asked):
-            return True
-    if said.intent == Intent.QUESTION:
-        return asked and mention.firm and said.answer is None and bare
-    if bare and (said.tells or mention.stop - mention.start == len(said.words)):
-        return asked or mention.firm
-    return said.tells and (mention.firm or asked) and belief >= _POSSIBLE
-
-
-def _is_chosen(said: Said, mention: Mention, asked: bool) -> bool:
-    """The model has never met a teacher's own choices, so its silence counts for less."""
-    slots = [slot for slot in said.task.scenario.slots if slot.name in mention.options]
-    empty = any(slot.name not in said.memory.values for slot in slots)
-    if said.word(mention.start - 1) in en.POSSESSIVES and slots[0].type == SlotType.CHOICE:
-        return False
-    if said.intent == Intent.QUESTION:
-        return empty and said.answer is None and said.words[0] not in en.QUESTION_WORDS
-    if said.tells:
-        cued = any(stem(said.word(mention.stop)) in cues(slot) for slot in slots)
-        return empty or cued or said.corrects or said.wants
-    if said.word(mention.start - 1) in ("am", "i'm", "is") and not asked:
-        return False
-    wanted = mention.firm and empty and said.wants
-    alone = mention.stop - mention.start == len(said.words)
-    return wanted or (mention.firm and (asked or alone)) or (asked and said.is_bare(mention.start, mention.stop))
 
 
 def _zero(said: Said) -> Iterator[Mention]:
@@ -296,7 +216,7 @@ def mentions_in(said: Said) -> list[Mention]:
     """In the order in which she said them."""
     found = _found(said)
     _settle_numbers(said, found)
-    meant = [mention for mention in found if _is_meant(said, mention)]
+    meant = [mention for mention in found if is_meant(said, mention)]
     _settle_shifts(said, meant)
     for city, region in pairwise([m for m in meant if m.kind == Tag.PLACE]):
         between = said.words[city.stop : region.start]

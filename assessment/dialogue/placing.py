@@ -7,8 +7,7 @@ from dataclasses import replace
 from datetime import date
 
 from assessment.dialogue.memory import CHANGE, CONFIRMATION
-from assessment.dialogue.mentions import TYPES
-from assessment.dialogue.said import Mention, Said
+from assessment.dialogue.said import TYPES, Mention, Said
 from assessment.dialogue.slots import Slot, SlotType
 from assessment.dialogue.understanding.labels import Tag
 from assessment.dialogue.values.dates import Length, When
@@ -52,11 +51,11 @@ def _candidates(said: Said, mention: Mention) -> list[Slot]:
         return [slot for slot in scenario.slots if slot.name in mention.options]
     slots = scenario.of_type(*TYPES[mention.kind])
     if mention.kind == Tag.PLACE:
-        slots.sort(key=lambda slot: not _is_origin(slot))
+        slots.sort(key=lambda slot: not is_origin(slot))
     return slots
 
 
-def _is_origin(slot: Slot) -> bool:
+def is_origin(slot: Slot) -> bool:
     return bool(re.search(_ORIGIN, f"{slot.name} {slot.label} {slot.question}".lower()))
 
 
@@ -143,17 +142,21 @@ def _number_cue(said: Said, mention: Mention, slot: Slot) -> float | None:
     return 0 if unclaimed and said.belief(mention, Tag.NUMBER) > 0.5 else None
 
 
-def _is_beside_the_point(slot: Slot, mention: Mention, leaning: float, used: bool, lead: str) -> bool:
+def _is_beside_the_point(
+    slot: Slot, mention: Mention, leaning: float, used: bool, lead: str
+) -> bool:
     """Where she comes from, or when she comes back, is not asked for in every scenario."""
     if mention.kind == Tag.PLACE:
-        return leaning * (1 if _is_origin(slot) else -1) > _CUE
+        return leaning * (1 if is_origin(slot) else -1) > _CUE
     return leaning > _MODEL and (used or "back" in lead)
 
 
 def _word_cue(said: Said, mention: Mention, slot: Slot, lead: str) -> float:
     """For the words nearby that point to this slot, and to no other of its kind."""
     near = stems([*lead.split(), said.word(mention.stop) if mention.kind == Tag.CHOICE else ""])
-    near -= {cue for other in _candidates(said, mention) if other != slot for cue in faint_cues(other)}
+    near -= {
+        cue for other in _candidates(said, mention) if other != slot for cue in faint_cues(other)
+    }
     # "Leave from", "arrive… until": the small word knows better, unless she is changing the value.
     overruled = re.search(r"\b(from|to|until)$", lead) and not said.corrects
     if near & cues(slot) and not overruled:
@@ -173,7 +176,9 @@ def _best(said: Said, mention: Mention, lead: str, used: list[Slot]) -> Slot | N
     focus, scores = _in_focus(said, mention, slots), {}
     for place, slot in enumerate(slots):
         counted = mention.kind == Tag.NUMBER
-        score = _number_cue(said, mention, slot) if counted else _word_cue(said, mention, slot, lead)
+        score = (
+            _number_cue(said, mention, slot) if counted else _word_cue(said, mention, slot, lead)
+        )
         if score is None:
             continue
         if place:
@@ -228,7 +233,12 @@ def placed(said: Said, mentions: list[Mention]) -> list[tuple[Slot, Mention]]:
         follows = bool(last and last is pairs[-1][1])
         if mention.rejected and holding:
             slot = holding[0]
-            if last and follows and not last.rejected and not _side(said, last, said.before(last.start, 3)):
+            if (
+                last
+                and follows
+                and not last.rejected
+                and not _side(said, last, said.before(last.start, 3))
+            ):
                 pairs[-1] = slot, last
         elif last and last_slot and follows and _replaces(said, last_slot, last, mention, lead):
             slot, last.rejected = last_slot, True

@@ -28,6 +28,12 @@ _PLEASANTRIES = {
     Intent.WAIT: Line.PATIENT,
     Intent.GOODBYE: Line.NOT_YET,
 }
+_OPENERS = {
+    way
+    for line in (Line.NOTED, Line.CHANGED, Line.LOST, Line.UNHEARD, Line.SMALL_TALK, Line.HELPFUL)
+    for way in line.value
+}
+"""These are not worth saying again."""
 _WANTS_A_HINT = r"\b(hint|example|(what|how)\b.*\bsay)\b"
 
 
@@ -77,7 +83,7 @@ def _ask(reply: Reply, *, changing: bool = False) -> None:
     elif slot:
         _ask_for_slot(reply, slot, rung)
     elif changing:
-        reply.say([Line.WHAT_CHANGE, Line.WHICH_PART, lines.change_hint(task)][min(rung, _HINT)])
+        reply.say((Line.WHAT_CHANGE, Line.WHICH_PART, lines.change_hint(task))[min(rung, _HINT)])
     else:
         question = [Line.RIGHT, Line.YES_OR_NO, Line.CONFIRM_HINT][min(rung, _HINT)]
         reply.say(Line.CHECK, lines.recap(task, memory.values, memory.values), question)
@@ -103,14 +109,14 @@ def _stuck(reply: Reply, lead: Line | str, *, her_miss: bool, rung: int = 0) -> 
 def _take_news(reply: Reply, said: Said, update: Update) -> None:
     memory = reply.memory
     memory.idle, memory.last_changed = 0, update.changed or memory.last_changed
-    for name in (*update.changed, CONFIRMATION, CHANGE):
+    for name in (*update.changed, *memory.parts, CONFIRMATION, CHANGE):
         memory.tries.pop(name, None)
         memory.misses.pop(name, None)
     reply.say(update.problem or (Line.CHANGED if update.is_correction else Line.NOTED))
     # Saying it back lets her put a mishearing right at once. The last summary does that too.
     if _missing(reply) and (echo := lines.recap(reply.task, memory.values, update.changed)):
         reply.say(echo)
-    if said.intent == Intent.QUESTION:
+    if said.intent == Intent.QUESTION and (said.answer or not said.wants):
         reply.say(said.answer or Line.UNKNOWN)
     _ask(reply)
 
@@ -130,9 +136,11 @@ def _states_her_business(said: Said) -> bool:
 def _without_news(reply: Reply, said: Said, update: Update, unsure: bool) -> None:
     memory, intent = reply.memory, said.intent
     patient = memory.idle <= _FREE_TURNS
+    lately = [turn["intent"] for turn in memory.turns[-_FREE_TURNS:]]
     courtesy: Line | str | None = _PLEASANTRIES.get(intent)
     if intent == Intent.QUESTION:
-        courtesy = said.answer or Line.UNKNOWN
+        opens = memory.asked == ANYTHING and said.wants
+        courtesy = said.answer or (Line.WILLING if opens else Line.UNKNOWN)
         patient |= said.answer is not None and memory.idle <= 3 * _FREE_TURNS
     elif update.given or (not memory.values and _states_her_business(said)):
         courtesy = Line.WILLING
@@ -141,9 +149,9 @@ def _without_news(reply: Reply, said: Said, update: Update, unsure: bool) -> Non
         wish = answer_to(said.words, reply.task.scenario, None) if said.wants else None
         courtesy = wish or (Line.UNKNOWN if said.enquires else None)
 
-    if intent == Intent.GOODBYE and any(turn["intent"] == intent for turn in memory.turns[-2:]):
+    if intent == Intent.GOODBYE and intent in lately[-2:]:
         reply.end(Line.FAREWELL)
-    elif intent == Intent.REPEAT and patient:
+    elif intent == Intent.REPEAT and lately != [intent] * _FREE_TURNS:
         reply.say(Line.WILLING, *memory.last_said)
     elif intent == Intent.RESTART and memory.values:
         memory.values, memory.parts, memory.nights = {}, {}, None
@@ -192,7 +200,7 @@ def respond(
         reply = Reply(task, memory)
         reply.end(Line.GIVE_UP)
     if heard is None or heard[0].intent != Intent.REPEAT:
-        memory.last_said = list(reply.sentences)
+        memory.last_said = reply.sentences[reply.sentences[0] in _OPENERS :]
     _make_fresh(reply)
     return reply
 

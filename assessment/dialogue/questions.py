@@ -15,7 +15,9 @@ _OPTIONS = (
     r"\b(options?|choices?|choose|kinds?|types?)\b"
     r"|\b(what|which)\b.*\b(you have|are there|available|you got|you sell|you offer)\b"
 )
-_VAGUE = stems(en.words("time date get take go bring come use see know ask question kind night book"))
+_VAGUE = stems(
+    en.words("time date get take go bring come use see know ask question kind night book")
+)
 _BROAD = stems(["where", "price"])
 _ENOUGH = 0.55
 
@@ -53,6 +55,8 @@ def answer_to(
         slots = scenario.of_type(SlotType.CHOICE)
         if named := [slot for slot in slots if cues(slot) & said - {"type"}]:
             return offer(named[0])
-        if best < _ENOUGH and slots:
-            return offer(asked if asked in slots else slots[0])
+        if best < _ENOUGH and (
+            listing := asked if asked and asked.choices else next(iter(slots), None)
+        ):
+            return offer(listing)
     return text if best >= _ENOUGH else None

@@ -8,12 +8,22 @@ from typing import Any
 from assessment.closed import english as en
 from assessment.dialogue.memory import CHANGE, CONFIRMATION, Memory
 from assessment.dialogue.questions import answer_to
-from assessment.dialogue.slots import Slot, SlotType, Value
+from assessment.dialogue.slots import DATES, Slot, SlotType, Value
 from assessment.dialogue.task import RolePlay
 from assessment.dialogue.understanding.labels import Intent, Tag
 from assessment.dialogue.understanding.layout import Words
 from assessment.dialogue.understanding.model import Reading
 from assessment.dialogue.values.vocabulary import PADDING
+
+TYPES = {
+    Tag.PLACE: (SlotType.PLACE,),
+    Tag.DATE: DATES,
+    Tag.LENGTH: (SlotType.END_DATE,),
+    Tag.TIME: (SlotType.TIME,),
+    Tag.NUMBER: (SlotType.NUMBER,),
+    Tag.NAME: (SlotType.NAME,),
+}
+"""The slots that each kind of value can fill."""
 
 _YES = (
     r"(yes|yeah|yep|yup|correct|that's (right|correct|fine)|perfect)\b(?!.*\b(but|no|not|wrong)\b)"
@@ -24,6 +34,13 @@ _CORRECTING = (
 )
 _HAVE_YOU = r"\b(do you (have|sell|serve)|have you got|(is|are) there)\b"
 _WANTING = r"\b(want|need|would|i'd|we'd|please|book|(can|could|may) (i|we))\b"
+_AGREEING = (
+    r"\b(y(es|eah?|ep|up|ah?)|ok(ay)?|sure|(al)?right|correct|exactly|perfect|great|good|fine|true"
+    r"|of course|absolutely|definitely|certainly|excellent|lovely|wonderful|brilliant|awesome|cool"
+    r"|indeed|agreed?|confirm(ed)?|book|reserve|go ahead|works|please|no (problem|changes|mistakes)"
+    r"|(take|do|that's|got) it|think so|why not|i (do|would|am)$|nothing (to change|is wrong))\b"
+)
+_OPENING_WORDS = 6
 _TELLING = (Intent.INFORM, Intent.AFFIRM, Intent.DENY)
 
 
@@ -79,12 +96,15 @@ class Said:
 
     @property
     def enquires(self) -> bool:
-        """"Do you have…?" orders a thing that the clerk has, and asks about any other."""
+        """ "Do you have…?" orders a thing that the clerk has, and asks about any other."""
         return self.reading.intent == Intent.INFORM and bool(re.search(_HAVE_YOU, self.text))
 
     @property
     def intent(self) -> Intent:
-        return Intent.QUESTION if self.answer else self.reading.intent
+        asks = self.reading.intent == Intent.AFFIRM and re.match(
+            r"(is|are) (the|it|that|there)\b", self.text
+        )
+        return Intent.QUESTION if self.answer or asks else self.reading.intent
 
     @property
     def tells(self) -> bool:
@@ -100,8 +120,11 @@ class Said:
         """Her yes or no, which may open a turn that goes on to something else."""
         if self.intent == Intent.AFFIRM and {"no", "wait"} & set(self.words[-1:]):
             return False
-        if self.intent in (Intent.AFFIRM, Intent.DENY):
-            return self.intent == Intent.AFFIRM
+        if self.intent == Intent.AFFIRM:
+            # A yes ends the conversation, so a friendly remark is not enough.
+            return True if re.search(_AGREEING, " ".join(self.words[:_OPENING_WORDS])) else None
+        if self.intent == Intent.DENY:
+            return False
         if re.match(_YES, self.text):
             return True
         return False if self.words[0] in ("no", "nope") and self.intent != Intent.HELP else None
@@ -109,7 +132,12 @@ class Said:
     @cached_property
     def corrects(self) -> bool:
         checking = self.memory.asked in (CONFIRMATION, CHANGE)
-        return checking or bool(re.search(_CORRECTING, self.text))
+        return checking or self.objects
+
+    @cached_property
+    def objects(self) -> bool:
+        """She says in so many words that something was wrong."""
+        return bool(re.search(_CORRECTING, self.text))
 
     def is_bare(self, start: int, stop: int) -> bool:
         """Whether she said nothing of substance but these words."""

@@ -136,6 +136,8 @@ def _slot(data: object) -> Slot:
     if not isinstance(required := data.get("required", True), bool):
         raise InvalidTask(f"{label}: required is true or false.")
     ask = "Would you like {}?" if kind == SlotType.YES_NO else "Can you tell me the {}, please?"
+    if kind == SlotType.NUMBER and label.lower().endswith(("s", "people", "children")):
+        ask = "Can you tell me the {}, please?" if " of " in label else "How many {}?"
     slot = Slot(
         texts.pop("name", "") or _key(label),
         label,

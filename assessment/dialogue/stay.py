@@ -18,7 +18,9 @@ class Diary:
 
     def __init__(self, task: RolePlay, memory: Memory) -> None:
         self.memory, self.today = memory, task.today
-        self.first, self.last = task.scenario.stay or (None, None)
+        stay = task.scenario.stay
+        self.first = stay[0] if stay else None
+        self.last = stay[1] if stay else None
         self.problem: Line | None = None
 
     def day_of(self, slot: Slot | None) -> date | None:
@@ -97,6 +99,7 @@ class Diary:
         now = (end - start).days if start and end else self.memory.nights or 0
         nights = length.nights + now * length.relative
         if not (self.first and self.last and 0 < nights <= LONGEST_NIGHTS):
+            self.problem = Line.TOO_LONG
             return
         self.memory.nights = nights
         if start:

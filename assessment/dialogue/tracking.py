@@ -8,7 +8,7 @@ from assessment.dialogue.goals import usual_values
 from assessment.dialogue.lines import Line
 from assessment.dialogue.memory import CHANGE, CONFIRMATION
 from assessment.dialogue.mentions import mentions_in
-from assessment.dialogue.placing import holds, placed
+from assessment.dialogue.placing import holds, is_origin, placed
 from assessment.dialogue.said import Mention, Said
 from assessment.dialogue.slots import DATES, Slot, SlotType, Value
 from assessment.dialogue.stay import Diary
@@ -23,7 +23,7 @@ _MOST_WORDS = 15
 _LEAD_IN = (
     r"^((yes|well|ok|okay|so|oh|i think|because) )*"
     r"((it's|it is|that's)( for)? |for |(i'd|we'd) like |i've got |"
-    r"(i|we) (have got|have|want|need|would like) )?"
+    r"(i|we) (have got|have|want|need|would like|live (at|in|on)) )?"
 )
 _WHAT_IS_WRONG = r"\b(wrong|change|incorrect|mistake|not (right|correct|good)|different|another)\b"
 _PARTS = {
@@ -134,6 +134,7 @@ def _free_text(said: Said, pairs: Pairs) -> Pairs:
     slot = said.asked if said.asked in slots else None
     listed = [each for each in slots if each.choices and each.name not in said.memory.values]
     sure = said.reading.intents[Intent.INFORM] > 0.8
+    spans = [span for span in spans if all(map(look_up, said.words[span.start : span.stop]))]
     if spans and sure and listed and slot in (None, listed[0]):
         _, start, stop = spans[0]
         start -= said.word(start - 1) in ("a", "an", "my")
@@ -152,7 +153,7 @@ def _free_text(said: Said, pairs: Pairs) -> Pairs:
 def _said_to_be_wrong(said: Said) -> list[Slot]:
     """The slots that she names without a new value: "the date is wrong"."""
     complains = said.memory.asked == CHANGE or re.search(_WHAT_IS_WRONG, said.text)
-    checking = said.memory.asked == CONFIRMATION and said.agrees is False
+    checking = said.memory.asked == CONFIRMATION and said.objects
     if not (complains or checking) or said.answer or said.intent == Intent.AFFIRM:
         return []
     filled = [slot for slot in said.task.scenario.slots if slot.name in said.memory.values]
@@ -173,13 +174,27 @@ def _not_offered(said: Said) -> bool:
     return named and said.tells and said.was_asked(SlotType.CHOICE)
 
 
+def _goes_nowhere(said: Said) -> bool:
+    """Whether a journey now ends where it starts, which her card does not ask for."""
+    slots = said.task.scenario.of_type(SlotType.PLACE)
+    if len(slots) != 2 or sum(map(is_origin, slots)) != 1:
+        return False
+    got, wanted = (
+        [each.get(slot.name) for slot in slots] for each in (said.memory.values, said.task.goal)
+    )
+    return got[0] is not None and got[0] == got[1] and got != wanted
+
+
 def track(said: Said) -> Update:
     memory = said.memory
     before, halves = dict(memory.values), (dict(memory.parts), memory.nights)
     pairs = _free_text(said, placed(said, mentions_in(said)))
     pairs += _yes_or_no(said, bool(pairs))
     problem = _note(said, pairs)
-    if not pairs:
+    if _goes_nowhere(said) and not said.corrects and said.was_asked(SlotType.PLACE):
+        memory.values.pop(memory.asked, None)
+        pairs, problem = [pair for pair in pairs if pair[0] != said.asked], Line.SAME_PLACE
+    elif not pairs:
         for slot in _said_to_be_wrong(said):
             _forget(said, slot)
     slots = [slot.name for slot in said.task.scenario.slots]

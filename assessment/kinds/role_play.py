@@ -10,7 +10,7 @@ from assessment.dialogue.grading import result_of
 from assessment.dialogue.memory import MAX_TURNS, Memory, opening
 from assessment.dialogue.task import RolePlay
 from assessment.dialogue.understanding.model import load_model
-from assessment.results import Reason, Result, Status, Turn, Unusable
+from assessment.results import Result, Status, Turn, Unusable
 
 if TYPE_CHECKING:
     from assessment.assessor import Assessor
@@ -28,14 +28,14 @@ def _listen(
 ) -> "Talk | Unusable | None":
     if audio is None:
         return None
-    from assessment.audio import RATE, decode
     from assessment.dialogue.hearing import expected_texts
     from assessment.free_speech import listen
 
     try:
-        if len(decode(audio)) > MAX_TURN_SECONDS * RATE:
-            raise Unusable(Reason.TOO_LONG)
-        return listen(audio, assessor.models, texts=expected_texts(task), mic_check=mic_check)
+        texts = expected_texts(task)
+        return listen(
+            audio, assessor.models, texts=texts, mic_check=mic_check, limit_s=MAX_TURN_SECONDS
+        )
     except Unusable as refusal:
         return refusal
 
@@ -51,7 +51,7 @@ def _take(
     if talk is not None and not isinstance(talk, Unusable):
         from assessment.dialogue.hearing import is_unsure, with_benefit_of_doubt
 
-        text, unsure = with_benefit_of_doubt(talk, task), is_unsure(talk)
+        text, unsure = with_benefit_of_doubt(talk, task, memory), is_unsure(talk)
     model = load_model(assessor.folder)
     return take_turn(task, memory, text, model, spoken=talk is not None, unsure=unsure)
 

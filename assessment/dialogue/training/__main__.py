@@ -55,8 +55,10 @@ def export(learner: Learner, target: Path) -> None:
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds sgd/ and snips/")
-    parser.add_argument("--examples", type=int, default=110_000)
+    parser.add_argument(
+        "data", type=Path, help="the folder that holds sgd/, snips/ and learner-speech/"
+    )
+    parser.add_argument("--examples", type=int, default=100_000)
     parser.add_argument("--out", type=Path, default=SHIPPED)
     options = parser.parse_args()
     learner = Learner(Intent, Tag, FROZEN_LAYERS)

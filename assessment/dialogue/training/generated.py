@@ -21,6 +21,7 @@ from assessment.dialogue.understanding.layout import History, Role, Vocabulary, 
 from assessment.dialogue.understanding.words import spoken_words
 from assessment.text import calendar, numbers
 from assessment.text.dictionary import look_up
+from assessment.training.corpus import read_takes
 
 _COMMON_PIECES = 12_000
 _EARLIER_TURNS = 2_000
@@ -45,12 +46,19 @@ def _from_snips(data: Path) -> dict[str, list[str]]:
     return {slot: sorted(filter(None, values)) for slot, values in found.items()}
 
 
+def _sentences(data: Path) -> list[str]:
+    """Everyday sentences about anything, less those that could answer a clerk."""
+    texts = {" ".join(spoken_words(take.text)) for take in read_takes(data, "train")}
+    answering = r"(yes|no|ok|thank|sorry|hello|good|how much|i don't (know|understand))"
+    return sorted(text for text in texts if text.count(" ") > 1 and not re.match(answering, text))
+
+
 def _values(data: Path, vocabulary: Vocabulary, rng: random.Random) -> dict[str, list[str]]:
     snips = _from_snips(data)
     cities, regions = ([" ".join(w) for w in each] for each in (places.cities(), places.regions()))
     taken = {*cities, *regions, *calendar.MONTHS, *english.TIMES, *english.NUMBERS}
     taken |= english.FUNCTION_WORDS | english.ADVERBS
-    pieces = map(vocabulary.tokenizer.id_to_token, range(_COMMON_PIECES))
+    pieces = [vocabulary.tokenizer.id_to_token(number) or "" for number in range(_COMMON_PIECES)]
     words = [w for w in pieces if w.isalpha() and len(w) > 2 and w not in taken and look_up(w)]
     noun, verb, adjective = (
         [word for word in words if part in parts_of_speech(word)]
@@ -65,11 +73,13 @@ def _values(data: Path, vocabulary: Vocabulary, rng: random.Random) -> dict[str,
         "region": regions,
         "person": [*names, *(" ".join(rng.sample(names, 2)) for _ in names), *snips["artist"]],
         "off_topic": snips["off_topic"],
+        "sentence": _sentences(data),
         "noun": noun,
         "verb": verb,
         "adjective": adjective,
         "word": noun + verb + adjective,
         "gibberish": ["".join(rng.choices(keys, k=rng.randint(2, 7))) for _ in range(2000)],
+        "gibberish_word": made_up[500:1700],
         "month": list(calendar.MONTHS),
         "weekday": list(calendar.WEEKDAYS),
         "number": [numbers.name(day) for day in range(1, 32)],

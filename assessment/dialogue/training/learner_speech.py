@@ -22,9 +22,10 @@ _GRAMMAR = {
 _MISHEARD = {
     "to": "two too", "for": "four", "in": "and an inn", "and": "an in", "want": "won't one went",
     "book": "look buck put", "room": "rum loom rooms", "nights": "knights lights nice",
-    "night": "knight light", "leave": "live", "stay": "stray say", "no": "know now", 
-    "check": "czech", "from": "form", "until": "and till", "a": "uh i", "right": "write light", "like": "light",
-    "please": "police plays", "table": "cable", "ticket": "tickets take", "would": "wood",
+    "night": "knight light", "leave": "live", "stay": "stray say", "no": "know now",
+    "check": "czech", "from": "form", "until": "and till", "a": "uh i", "right": "write light",
+    "like": "light", "please": "police plays", "table": "cable", "ticket": "tickets take",
+    "would": "wood",
 }  # fmt: skip
 _RESPELLED = (
     ("l", "r"), ("r", "l"), ("o", "u"), ("i", "y"), ("y", "i"), ("c", "k"), ("v", "b"), ("s", "z"),

@@ -44,12 +44,13 @@ class Vocabulary:
     def __init__(self, tokenizer: Tokenizer) -> None:
         tokenizer.no_padding()
         self.tokenizer = tokenizer
-        self._opening, self._closing = map(tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        ids = tokenizer.get_vocab()
+        self._opening, self._closing, self._unknown = ids["[CLS]"], ids["[SEP]"], ids["[UNK]"]
         self._of_word = lru_cache(50_000)(self._split)
 
     def _split(self, word: str) -> list[int]:
         pieces = self.tokenizer.encode(word[:40], add_special_tokens=False).ids[:_MAX_PIECES]
-        return pieces or [self.tokenizer.token_to_id("[UNK]")]
+        return pieces or [self._unknown]
 
     def lay_out(self, turns: Sequence[Words]) -> Pieces:
         rows, starts = [], []

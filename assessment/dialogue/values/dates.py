@@ -172,6 +172,8 @@ def parts_of_dates(tokens: Tokens, today: date) -> Iterator[Found]:
 
 def lengths(tokens: Tokens) -> Iterator[tuple[Length, int, int]]:
     """A stay of three days is three nights, unless she gives the nights too."""
+    for _, start, stop in tokens.take("half a month"):
+        yield Length(15), start, stop
     count, unit = rf"(?P<count>{_COUNT}|another)", r"(?P<unit>night|day|week)s?"
     for pattern in (
         rf"{count} (?:more|extra|less|fewer) {unit}",

@@ -2,10 +2,13 @@
 
 from assessment.closed import english as en
 from assessment.dialogue.understanding.layout import Words
+from assessment.dialogue.understanding.places import cities
 from assessment.dialogue.understanding.words import spoken_words
 from assessment.dialogue.values.sounds import nearest
 from assessment.dialogue.values.vocabulary import PADDING
-from assessment.text.calendar import MONTHS, WEEKDAYS
+from assessment.text import numbers
+from assessment.text.calendar import MONTHS, WEEKDAYS, month_named
+from assessment.text.dictionary import look_up
 from assessment.text.matching import FILLERS
 
 _NUMBERS = {
@@ -13,12 +16,15 @@ _NUMBERS = {
     "ate": "eight", "tree": "three", "free": "three", "sree": "three", "sex": "six", "sick": "six",
     "sicks": "six", "fife": "five", "fine": "five", "tin": "ten", "tan": "ten",
 }  # fmt: skip
+_HALF_PAST = {numbers.name(10 * hour): f"{numbers.name(hour)} thirty" for hour in range(4, 10)}
+"""With no hour before it, "seventy p.m." was seven thirty."""
 _COUNTED = en.words("nights knights days weeks people persons adults guests o'clock pm")
 _AFTER_A_VALUE = en.words("to until till for and please on at in i we") | {""}
 _JOINED = {
     ("p", "m"): "pm", ("a", "m"): "am", ("o", "clock"): "o'clock", ("to", "morrow"): "tomorrow",
     ("week", "end"): "weekend", ("fort", "night"): "fortnight", ("mid", "day"): "midday",
-    ("uh", "huh"): "yes",
+    ("uh", "huh"): "yes", ("to", "day"): "today", ("to", "night"): "tonight",
+    ("over", "night"): "overnight",
 }  # fmt: skip
 _RESPELLED = {
     "tonights": "two nights", "checkin": "check in", "checkout": "check out", "til": "until",
@@ -59,6 +65,16 @@ def _mended(around: Words, alone: bool) -> str:
     earlier, before, word, after, later = around
     if word in _NUMBERS and _as_number(around, alone):
         return _NUMBERS[word]
+    day = later if after in en.TENS and later in en.NUMBERS else after
+    if word in ("a", "my") and day in en.NUMBERS - {"second", *en.SCALES} and before not in MONTHS:
+        # "Come May two" sounds just like "come a two", which is not English.
+        return "may" if later in _AFTER_A_VALUE or later == day else word
+    if {before, after} & {*en.NUMBERS, "of"} and word != "mar" and (month := month_named(word)):
+        return month
+    if before == "the" and after in _AFTER_A_VALUE and not earlier and word not in PADDING:
+        return _sounding_like(word, en.ORDINALS, 0.85)
+    if word in _HALF_PAST and after in ("am", "pm") and before not in en.NUMBERS:
+        return _HALF_PAST[word]
     if word in PADDING or word in en.NUMBERS or word in _CALENDAR or word in en.TIMES:
         return word
     counted = before in en.CARDINALS and earlier not in MONTHS and after in _AFTER_A_VALUE
@@ -70,20 +86,22 @@ def _mended(around: Words, alone: bool) -> str:
     day_follows = after in en.ORDINALS or (after in ("twenty", "thirty") and later in en.ORDINALS)
     if (day_follows and before != "of") or (before == "of" and earlier in en.ORDINALS):
         return _sounding_like(word, MONTHS, _ALIKE)
-    return _sounding_like(word, _CALENDAR, 0.85) if len(word) > 5 else word
+    return _sounding_like(word, _CALENDAR, 0.85) if len(word) > 5 and not look_up(word) else word
 
 
 def mended(words: Words, number_asked: bool, known: frozenset[str]) -> Words:
     """`known` are the scenario's own words, which stay as they are."""
     rest = [word for word in words if word not in ("please", "just", "only", "maybe")]
     alone = number_asked and len(rest) == 1 and rest != ["fine"]
-    if number_asked and rest in (["tonight"], ["to", "night"], ["for", "to", "night"]):
+    if number_asked and rest in (["tonight"], ["for", "tonight"]):
         return ("two", "nights") if "night" in known else words
     wide = ("", "", *words, "", "")
     kept: list[str] = []
     for place, word in enumerate(words):
-        if word in _NUMBERS or word not in known:
+        if (word.removesuffix("'s"),) in cities():
+            word = word.removesuffix("'s")
+        elif word in _NUMBERS or word == "a" or word not in known:
             word = _mended(wide[place : place + 5], alone)
         if kept[-1:] != [word] or word not in en.FUNCTION_WORDS:
-            kept.append(word)
+            kept += word.split()
     return tuple(kept)

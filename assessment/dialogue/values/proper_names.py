@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from rapidfuzz.distance import OSA
+
 from assessment.closed import english as en
 from assessment.dialogue.said import Mention, Said
 from assessment.dialogue.slots import SlotType
@@ -94,13 +96,19 @@ def places(said: Said, taken: set[int]) -> Iterator[Mention]:
         whole = said.words[start:stop]
         if not words or len(words) > _LONGEST + 2:
             continue
-        known = (cities() | own).get(whole) or _place_named(words, own)
+        known = (cities() | own).get(whole)
+        if not known and _is_about_the_booking(said, words) and said.word(start - 1) != "in":
+            continue
+        known = known or _place_named(words, own)
         led = said.word(start - 1) in en.PREPOSITIONS or said.word(start - 2) in ("to", "from")
+        placed = led or taken or said.wants or said.objects or said.is_bare(start, stop + 1)
+        if not placed and words not in cities() | own:
+            continue
         if all(map(is_ordinary, words)):
             plausible = said.tells and (led or len(whole) > 1)
         else:
             plausible = led or len(whole) < 3 or any(len(word) < 4 for word in whole)
-        if known or plausible:
+        if known or (plausible and min(map(len, whole)) > 1):
             name = known or " ".join(whole).title()
             yield Mention(Tag.PLACE, start, stop, name, firm=bool(known))
     listed = cities() | own
@@ -109,11 +117,31 @@ def places(said: Said, taken: set[int]) -> Iterator[Mention]:
     ):
         words = said.words[slice(*found)]
         firm = words in own or (len(words[-1]) > 3 and not all(map(is_ordinary, words)))
-        yield Mention(Tag.PLACE, *found, listed[words], firm=firm or len(words) > 1, listed=words not in cities())
-    if said.was_asked(SlotType.PLACE) and said.core and taken.isdisjoint(range(*said.core)):
-        words = said.words[slice(*said.core)]
-        if len(words) <= 2 and (alike := nearest(words, own))[0] >= 0.7:
-            yield Mention(Tag.PLACE, *said.core, own[alike[1]])
+        yield Mention(
+            Tag.PLACE,
+            *found,
+            listed[words],
+            firm=firm or len(words) > 1,
+            listed=words not in cities(),
+        )
+    if said.was_asked(SlotType.PLACE) and not taken and (near := _nearly_listed(said, own)):
+        yield Mention(Tag.PLACE, 0, len(said.words), near)
+
+
+def _nearly_listed(said: Said, own: dict[Words, str]) -> str | None:
+    """For a whole answer that the model took for another word, such as "pairs"."""
+    words = tuple(word for word in said.words if word not in ("in", "to", "from", "please"))
+    if not 0 < len(words) <= 2 or _is_about_the_booking(said, words):
+        return None
+    alike, phrase = nearest(words, own)
+    misspelled = alike >= 0.7 and OSA.distance(" ".join(words), " ".join(phrase)) == 1
+    return own[phrase] if alike >= 0.9 or misspelled else None
+
+
+def _is_about_the_booking(said: Said, words: Words) -> bool:
+    """A "room" sounds like Rome, but in a hotel it is a room."""
+    about = {cue for slot in said.task.scenario.slots for cue in faint_cues(slot)}
+    return stems(words) <= about
 
 
 def local_places(said: Said, taken: set[int]) -> Iterator[Mention]:
@@ -129,7 +157,9 @@ def local_places(said: Said, taken: set[int]) -> Iterator[Mention]:
             stop = start + 1
             while said.word(stop) not in {*PADDING, ""} and stop not in taken:
                 stop += 1
-            yield Mention(Tag.PLACE, start, stop, " ".join(said.words[start:stop]).title(), listed=True)
+            yield Mention(
+                Tag.PLACE, start, stop, " ".join(said.words[start:stop]).title(), listed=True
+            )
 
 
 def _as_name(words: Words) -> str:

@@ -51,6 +51,7 @@ def times(tokens: Tokens, expected: bool) -> Iterator[tuple[Clock, int, int]]:
         rf"(?P<gap>{gap}) (?:past|passed|after|(?P<back>to|before)) {_HOUR}(?: o'clock)?{_HALF}?",
         rf"(?P<gap>half) {_HOUR}{_HALF}?",
         rf"(?:oh )?{_HOUR} {minute}(?: o'clock)?{_HALF}{'?' if expected else ''}",
+        rf"(?<=at ){_HOUR} (?P<minute>5){_HALF}",
         rf"{_HOUR}(?: o'clock{_HALF}?|{_HALF})",
         rf"(?<=at ){_HOUR}(?:00)?{_UNCOUNTED}",
     ):
