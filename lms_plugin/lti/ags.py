@@ -73,7 +73,7 @@ class Column:
         for result in results:
             if str(result.get("userId")) == user_id:
                 given, maximum = result.get("resultScore"), result.get("resultMaximum") or 1
-                value = None if given is None else 100 * given / maximum
+                value = None if given is None else round(100 * given / maximum, 4)
                 return Cell(value, result.get("comment") or "")
         return None
 
