@@ -1,11 +1,10 @@
-"""The fusion's three methods side by side, on people's marks: python -m benchmarks.fusion DATA
+"""The fusion's three methods side by side, on people's marks: python -m benchmarks DATA fusion
 
 Each is fitted to a sample of `train` of the size that one teacher marks, and tested on `dev`.
 """
 
 import random
 import time
-from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -83,9 +82,3 @@ def table(data: Path) -> None:
         seen, unseen = (list(examples(data, split, assessor)) for split in ("train", "dev"))
         lines += [compare(title, seen, unseen, size) for size in (FEW, MANY)]
     show(["r / mean difference", "Marks learned", *TITLES.values(), "Offered", "A night"], lines)
-
-
-if __name__ == "__main__":
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of the public data sets")
-    table(parser.parse_args().data)
