@@ -209,6 +209,16 @@ def test_a_failed_registration_is_explained_and_can_be_tried_again(platform, ans
     assert platform.open().status_code == 200
 
 
+def test_a_link_that_moodle_failed_to_use_is_kept_out_of_the_log(platform, caplog):
+    path = urlsplit(platform.link).path
+    platform.server.answers["/registration_endpoint"] = Answer(500)
+    failures = [platform.open(), platform.client.post(path), platform.client.get(f"{path}more")]
+
+    assert [page.status_code for page in failures] == [502, 405, 404]
+    assert caplog.text.count("/lti/connect/…") == 3
+    assert path.split("/")[-2] not in caplog.text
+
+
 def test_moodle_update_keeps_the_registration_and_no_other_school_can_take_it(platform):
     platform.open()
     first = Registration.objects.values().get()
