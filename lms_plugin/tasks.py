@@ -8,9 +8,12 @@ from lms_plugin import broker
 from lms_plugin.lti import rosters
 from lms_plugin.schedule import PRUNE_QUEUE, READ_ROSTERS
 from speaking.lanes import Lane
+from speaking.tasks import worker
 
-# One thread, however slow an LMS is, so that the pool always has another to spare.
 _rosters = Lane(rosters.read_next)
+
+# Two more than the lanes can fill, so that a new message never waits for a thread.
+WORKER_THREADS = sum(lane.width for lane in (*worker.LANES, _rosters)) + 2
 
 
 @shared_task(name=PRUNE_QUEUE)

@@ -41,10 +41,7 @@ _following = Lane(follow_up.do_next)
 _voicing = Lane(voicing.say_next_passage)
 _warming = Lane(_warm_up)
 _converting = Lane(media.convert_next_media)
-_lanes = (_talking, _saying, _warming, _scoring, _sending, _following, _voicing, _converting)
-
-# Two more than the lanes can fill, so that a new message never waits for a thread.
-WORKER_THREADS = sum(lane.width for lane in _lanes) + 2
+LANES = (_talking, _saying, _warming, _scoring, _sending, _following, _voicing, _converting)
 
 
 @shared_task(name=wake.SCORE_TAKES)
@@ -109,5 +106,5 @@ def _catch_up(**_: Any) -> None:
 
 @worker_shutting_down.connect
 def _close_lanes(**_: Any) -> None:
-    for lane in _lanes:
+    for lane in LANES:
         lane.close()

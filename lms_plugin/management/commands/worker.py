@@ -6,9 +6,9 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from assessment.engine.install import ModelUnavailable, ensure_speech_model
 from lms_plugin.celery import serve_tasks
+from lms_plugin.tasks import WORKER_THREADS
 from speaking import memory
 from speaking.services.assessing import assessor, warm_up_language
-from speaking.tasks.worker import WORKER_THREADS
 
 
 class Command(BaseCommand):
