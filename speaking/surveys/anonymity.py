@@ -42,20 +42,19 @@ def cells_of(groups: Mapping[str, str]) -> Cells:
     return dict(sorted(cells.items())) | ({OTHERS: others} if others else {})
 
 
-def pairs_among(before: Cells, after: Cells) -> set[str]:
-    """Those who answered both times, less any who must be left out. Empty if that leaves too few.
+def pairs_among(before: Cells, after: Cells) -> tuple[set[str], str | None]:
+    """Those who answered both times, if they are enough, and one of them who must not be counted.
 
-    Taking the pairs' figures from those of a round gives the figures of whoever answered only
-    then. While they would be too few, one more person is put with them.
+    Taking the pairs' answers from a round's gives the answers of whoever answered only then. If
+    those would be too few, only the pairs' moves may be told. Even all the moves can give such an
+    answer away, as they always do between two options, so one person's is left in doubt.
     """
     both = set().union(*before.values()) & set().union(*after.values())
+    if len(both) < FEWEST:
+        return set(), None
+    exposed = _singles_out(both, before.values()) or _singles_out(both, after.values())
     # The order of pseudonyms is as good as random to anyone without the key.
-    queue = sorted(both)
-    while len(both) >= FEWEST:
-        if not _singles_out(both, before.values()) and not _singles_out(both, after.values()):
-            return both
-        both.remove(queue.pop())
-    return set()
+    return both, max(both) if exposed else None
 
 
 def _singles_out(people: set[str], cells: Collection[set[str]]) -> bool:

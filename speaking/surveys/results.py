@@ -39,21 +39,19 @@ class Answered:
 class Pairs:
     """One question, for students who answered it both times."""
 
-    before: Counts
-    after: Counts
+    students: int
     same: int
+    changed: int
     higher: int
     lower: int
     """Like `higher`, it is 0 unless the question is a scale."""
-    left_out: int
+    before: float | None = None
+    after: float | None = None
+    """Their means on a scale. Like `before`, it is None if one of them is uncounted."""
 
     @property
-    def changed(self) -> int:
-        return self.before.students - self.same
-
-    @property
-    def shift(self) -> float:
-        return round(self.after.mean - self.before.mean, 2)
+    def uncounted(self) -> int:
+        return self.students - self.same - self.changed
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +85,7 @@ def work_out(
                 {
                     "everyone": _count(question, now, now),
                     "groups": [[name, _count(question, now, cell)] for name, cell in groups],
-                    "pairs": _pair(question, then, now, pairs_among(old_cells, cells)),
+                    "pairs": _pair(question, then, now, *pairs_among(old_cells, cells)),
                 }
             )
     return {"students": len(replies), "questions": worked}
@@ -117,19 +115,27 @@ def _count(question: Question, answers: Mapping[str, Any], people: Collection[st
 
 
 def _pair(
-    question: Question, then: Mapping[str, Any], now: Mapping[str, Any], people: set[str]
+    question: Question,
+    then: Mapping[str, Any],
+    now: Mapping[str, Any],
+    people: set[str],
+    uncounted: str | None,
 ) -> Stored | None:
     if not people:
         return None
-    ordered = people if question.is_scale else ()
-    return {
-        "before": _count(question, then, people),
-        "after": _count(question, now, people),
-        "same": sum(now[person] == then[person] for person in people),
-        "higher": sum(now[person] > then[person] for person in ordered),
-        "lower": sum(now[person] < then[person] for person in ordered),
-        "left_out": len(then.keys() & now.keys()) - len(people),
+    moves = [(then[person], now[person]) for person in people - {uncounted}]
+    ordered = moves if question.is_scale else ()
+    pairs: Stored = {
+        "students": len(people),
+        "same": sum(first == second for first, second in moves),
+        "changed": sum(first != second for first, second in moves),
+        "higher": sum(second > first for first, second in ordered),
+        "lower": sum(second < first for first, second in ordered),
     }
+    if question.is_scale and uncounted is None:
+        for name, answers in (("before", then), ("after", now)):
+            pairs[name] = Counts(*_count(question, answers, people)).mean
+    return pairs
 
 
 def _read(stored: Stored | None) -> Answered | None:
@@ -140,6 +146,5 @@ def _read(stored: Stored | None) -> Answered | None:
 
 
 def _read_pairs(stored: Stored | None) -> Pairs | None:
-    if not (pairs := stored and stored.get("pairs")):
-        return None
-    return Pairs(**pairs | {name: Counts(*pairs[name]) for name in ("before", "after")})
+    pairs = stored and stored.get("pairs")
+    return Pairs(**pairs) if pairs else None

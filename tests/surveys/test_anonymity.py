@@ -31,12 +31,13 @@ def test_a_small_group_joins_the_others_and_takes_another_along_if_they_are_few(
     assert sizes(people(A=9, none=1)) == {OTHERS: 10}
 
 
-def test_pairs_are_all_kept_unless_a_few_answered_only_once():
+def test_pairs_are_all_counted_unless_a_few_answered_only_once():
     def paired(before, after):
-        return len(pairs_among(cells_of(people(A=before)), cells_of(people(A=after))))
+        pairs, uncounted = pairs_among(cells_of(people(A=before)), cells_of(people(A=after)))
+        return len(pairs), len(pairs - {uncounted})
 
-    assert [paired(5, 5), paired(20, 20), paired(20, 15)] == [5, 20, 15]
-    assert [paired(20, 19), paired(19, 20), paired(11, 10), paired(10, 9)] == [14, 14, 5, 0]
+    assert [paired(5, 5), paired(20, 15), paired(6, 4)] == [(5, 5), (15, 15), (0, 0)]
+    assert [paired(20, 19), paired(19, 20), paired(6, 5)] == [(19, 18), (19, 18), (5, 4)]
 
 
 @given(CLASSES)
@@ -47,9 +48,11 @@ def test_nothing_that_can_be_added_or_taken_away_leaves_one_to_four_students(stu
         for stage in (0, 1)
     ]
     before, after = map(cells_of, rounds)
-    pairs = pairs_among(before, after)
+    both, uncounted = pairs_among(before, after)
+    assert both in (set(), rounds[0].keys() & rounds[1].keys())
+    # With one uncounted, no sum of their answers is given.
+    pairs = set() if uncounted else both
 
-    assert pairs <= rounds[0].keys() & rounds[1].keys()
     for cells, answered in zip((before, after), rounds, strict=True):
         assert sorted(who for cell in cells.values() for who in cell) in ([], sorted(answered))
         for many in range(len(cells) + 1):

@@ -17,7 +17,7 @@ from speaking.services import surveys
 from speaking.services.groups import save_group
 from speaking.services.settings import save_settings
 from speaking.surveys.questions import Kind, Question, check_questions, questions_in
-from speaking.surveys.results import outcomes_of
+from speaking.surveys.results import Pairs, outcomes_of
 from tests.reports.reading import csv_of, workbook_of
 from tests.web.school import TEXTS, Classroom, Tab, scored
 
@@ -207,7 +207,8 @@ def test_results_pair_each_student_s_answers_and_name_nobody(room, asking):
 
     calm, often, tasks, helps, words = asking.outcomes()
     assert (calm.pairs.higher, calm.pairs.same, calm.pairs.lower) == (4, 1, 1)
-    assert (calm.before.everyone.chosen, calm.pairs.shift) == ([1, 1, 2, 1, 1], 0.83)
+    assert calm.before.everyone.chosen == [1, 1, 2, 1, 1]
+    assert (calm.pairs.before, calm.pairs.after, calm.pairs.uncounted) == (3, 3.83, 0)
     assert (often.after, tasks.pairs.changed, helps.after.everyone.chosen) == (None, 3, [6, 6, 0])
     assert (words.after.texts, words.pairs) == (["=="] * 3 + ["==="] + ["===="] * 2, None)
 
@@ -271,15 +272,18 @@ def test_a_small_group_cannot_be_taken_from_the_whole(room, asking):
     assert not re.search("Bats|Duo", asking.all_that_shows())
 
 
-def test_one_absent_student_s_answer_cannot_be_taken_from_the_pairs(room, asking):
-    absent, *others = students(room, 12)
-    asking.hold(1, {absent: (4,)} | dict.fromkeys(others, (0,)))
-    asking.hold(2, dict.fromkeys(others, (1,)))
+def test_a_small_class_with_an_absentee_is_paired_and_her_answer_stays_in_doubt(room, asking):
+    absent, *others = students(room, 8)
+    asking.hold(1, {absent: (4, None, 1)} | dict.fromkeys(others, (0, None, 0)))
+    asking.hold(2, dict.fromkeys(others, (1, None, 1)))
 
-    calm = asking.outcomes()[0]
-    assert (calm.before.everyone.students, calm.after.everyone.students) == (12, 11)
-    assert (calm.pairs.before.students, calm.pairs.left_out) == (6, 5)
-    assert "5 more are left out" in asking.all_that_shows()
+    calm, _, tasks, *_ = asking.outcomes()
+    assert (calm.before.everyone.students, calm.after.everyone.students) == (8, 7)
+    # Had all seven been seen to move, the one answer that could not have would be hers.
+    assert calm.pairs == Pairs(students=7, same=0, changed=6, higher=6, lower=0)
+    assert tasks.pairs == Pairs(students=7, same=0, changed=6, higher=0, lower=0)
+    shown = asking.all_that_shows()
+    assert "6 moved up" in shown and "is not counted" in shown and "Their average" not in shown
 
 
 def test_a_teacher_writes_her_own_and_loses_nothing_on_the_way(room):

@@ -9,7 +9,6 @@ from django.utils.translation import gettext_lazy
 
 from lms_plugin.web.reports.charts import Part, parts_of
 from lms_plugin.web.reports.tables import Grid, Rows, Sheet
-from speaking.exchange.spreadsheets import Value
 from speaking.models.surveys import Round
 from speaking.surveys.results import Answered, Counts, Outcome
 
@@ -106,20 +105,14 @@ def _answers(outcomes: Sequence[Outcome]) -> Grid:
 
 
 def _pairs(outcomes: Sequence[Outcome]) -> Grid:
-    header = [_("Number"), _("Question"), _("Pairs"), _("The same"), _("Changed"), _("Higher")]
+    header = [_("Number"), _("Question"), _("Pairs"), _("The same"), _("Changed"), _("Not counted")]
     rows: Rows = []
     for number, outcome in enumerate(outcomes, start=1):
         if pairs := outcome.pairs:
-            scale: list[Value] = [pairs.higher, pairs.lower, pairs.before.mean, pairs.after.mean]
-            row: list[Value] = [
-                number,
-                outcome.question.text,
-                pairs.before.students,
-                pairs.same,
-                pairs.changed,
-            ]
-            rows.append(row + [value if outcome.question.is_scale else None for value in scale])
-    return [*header, _("Lower"), _("Average before"), _("Average after")], rows
+            counts = (pairs.students, pairs.same, pairs.changed, pairs.uncounted)
+            moves = (pairs.higher, pairs.lower) if outcome.question.is_scale else (None, None)
+            rows.append([number, outcome.question.text, *counts, *moves, pairs.before, pairs.after])
+    return [*header, _("Higher"), _("Lower"), _("Average before"), _("Average after")], rows
 
 
 def _texts(outcomes: Sequence[Outcome]) -> Grid:
