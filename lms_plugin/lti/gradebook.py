@@ -36,7 +36,8 @@ class LtiGradebook:
         if user is None:
             raise GradeRefused(_("The student has never come from this LMS."))
 
-        score = Score(user.lms_id, grade.value, grade.complete, _comment(grade), grade.submitted_at)
+        comment = scores.comment_on(grade)
+        score = Score(user.lms_id, grade.value, grade.complete, comment, grade.submitted_at)
 
         def write(column: Column) -> None:
             if registration.family == Family.MOODLE:
@@ -50,14 +51,6 @@ class LtiGradebook:
             GradeService(connector, link).with_column(write)
 
 
-def _comment(grade: DueGrade) -> str:
-    if grade.complete and grade.late:
-        return _("Every task is marked. Some came after the due date.")
-    if grade.complete:
-        return _("Every task is marked. Open the activity to see your feedback.")
-    return _("Not finished: a task that has no mark yet counts as 0.")
-
-
 @contextmanager
 def _as_gradebook_errors(user: LmsUser) -> Iterator[None]:
     """In our own words only: what an LMS says in an error can name the student."""
@@ -66,11 +59,8 @@ def _as_gradebook_errors(user: LmsUser) -> Iterator[None]:
     except ColumnMissing:
         raise NoColumn(_("The activity has no column in the LMS’s gradebook.")) from None
     except NoAccessToken as error:
-        message = _(
-            "The LMS gave no access token (HTTP %(status)d). Its administrator should check the"
-            " client ID, and that the LMS can reach Oracy’s public keyset URL."
-        )
-        raise GradebookUnavailable(message % {"status": error.status}) from None
+        message = _("The LMS gave no access token.")
+        raise GradebookUnavailable(f"{message} {error.explanation}") from None
     except LtiServiceException as error:
         status = error.response.status_code
         if status == 422 and user.is_test_student:

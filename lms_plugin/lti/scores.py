@@ -16,6 +16,14 @@ CANVAS_MAXIMUM = 997
 that no column has, our result reads back wrong exactly when it has kept a teacher's grade."""
 
 
+def comment_on(grade: DueGrade) -> str:
+    if grade.complete and grade.late:
+        return _("Every task is marked. Some came after the due date.")
+    if grade.complete:
+        return _("Every task is marked. Open the activity to see your feedback.")
+    return _("Not finished: a task that has no mark yet counts as 0.")
+
+
 def put_in_moodle(column: Column, score: Score) -> None:
     """A teacher's override lies over our grade and survives it, so ours can always be sent.
 
@@ -54,8 +62,10 @@ def put_in_canvas(column: Column, score: Score, grade: DueGrade, review_url: str
 
     # Each comment that we send is added to the others, and each submission uses an attempt.
     news = cell is None or cell.comment != score.comment
+    # If only the due date has moved, it is the same work.
+    otherwise = replace(score, comment=comment_on(replace(grade, late=not grade.late)))
     # Unfinished work is not handed in: with no attempt left, Canvas would shut her out of the rest.
-    hands_in = news and score.complete
+    hands_in = news and score.complete and not (cell and cell.holds(otherwise))
     # A grade that a teacher gave before our first leaves no result, and does not show through a 0.
     unsure = not grade.replaces and (cell is None or cell.has(0))
     try:

@@ -1,8 +1,7 @@
 """Where a group or a student differs from the class."""
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Case, Exists, F, OuterRef, Q, Subquery, When
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -82,13 +81,12 @@ def _hers(assignment: str, student: str) -> "models.QuerySet[Terms]":
     return Terms.objects.filter(assignment=OuterRef(assignment), student=OuterRef(student))
 
 
-def date_for(name: str, assignment: str, student: str = "student") -> Coalesce:
+def date_for(name: str, assignment: str, student: str = "student") -> Case:
     """One of her `DATES`, for a query in which these paths lead to the assignment and to her."""
-    return Coalesce(Subquery(_hers(assignment, student).values(name)), f"{assignment}__{name}")
-
-
-def due_for(assignment: str, student: str = "student") -> Coalesce:
-    return date_for("due_at", assignment, student)
+    hers = _hers(assignment, student)
+    # She may have none though her class has one: her group opens after the class's due date.
+    own = When(Exists(hers), then=Subquery(hers.values(name)))
+    return Case(own, default=F(f"{assignment}__{name}"))
 
 
 def shows_marks(assignment: str, student: str = "student") -> Q:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from speaking.models.accommodations import due_for
+from speaking.models.accommodations import date_for
 from speaking.models.assignments import Assignment, AssignmentItem
 from speaking.models.base import AppendOnly, Job, Leased, SchoolOwned
 from speaking.models.people import Person
@@ -164,8 +164,8 @@ class Submission(AppendOnly, Leased):
 
     @cached_property
     def her_due_at(self) -> datetime | None:
-        """It costs a query. For a list, annotate it with `due_for`."""
-        takes = Submission.objects.annotate(due=due_for("item__assignment"))
+        """It costs a query. For a list, annotate it with `date_for`."""
+        takes = Submission.objects.annotate(due=date_for("due_at", "item__assignment"))
         due_at: datetime | None = takes.values_list("due", flat=True).get(pk=self.pk)
         return due_at
 

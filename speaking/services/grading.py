@@ -179,35 +179,36 @@ def _store_grades(
     assignment: Assignment, tracks: Sequence[set[int]], works: Mapping[int, _Work]
 ) -> None:
     stored = {grade.student_id: grade for grade in assignment.grades.filter(student__in=works)}
-    changed = {}
-    for student_id, work in works.items():
-        derived, old = grade_of(tracks, work.marks), stored.get(student_id)
-        has_begun = old or work.marks or work.lapsed_at
-        if has_begun and (old is None or (old.value, old.complete) != derived[:2]):
-            changed[student_id] = derived
-    if not changed:
-        return
-    takes = Submission.objects.filter(pk__in=[derived.take_id for derived in changed.values()])
+    begun = {
+        student_id: grade_of(tracks, work.marks)
+        for student_id, work in works.items()
+        if student_id in stored or work.marks or work.lapsed_at
+    }
+    takes = Submission.objects.filter(pk__in=[derived.take_id for derived in begun.values()])
     handed_in = dict(takes.values_list("pk", Coalesce("made_at", "created_at")))
-    now = timezone.now()
-
-    def submitted_at(student_id: int) -> datetime:
+    changed = {}
+    for student_id, derived in begun.items():
         old, work = stored.get(student_id), works[student_id]
         otherwise = old.submitted_at if old else work.lapsed_at or work.attempt.created_at
-        return handed_in.get(changed[student_id].take_id, otherwise)
-
+        new = derived.value, derived.complete, handed_in.get(derived.take_id, otherwise)
+        # The date alone can change: a take from before the due date is raised to equal a late one.
+        if old is None or (old.value, old.complete, old.submitted_at) != new:
+            changed[student_id] = new
+    if not changed:
+        return
+    now = timezone.now()
     Grade.objects.bulk_create(
         (
             Grade(
                 school_id=assignment.school_id,
                 assignment=assignment,
                 student_id=student_id,
-                value=derived.value,
-                complete=derived.complete,
-                submitted_at=submitted_at(student_id),
+                value=value,
+                complete=complete,
+                submitted_at=submitted_at,
                 next_try_at=now,
             )
-            for student_id, derived in changed.items()
+            for student_id, (value, complete, submitted_at) in changed.items()
         ),
         update_conflicts=True,
         unique_fields=["assignment", "student"],

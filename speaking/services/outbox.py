@@ -2,6 +2,8 @@
 
 import logging
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from django.conf import settings
@@ -21,7 +23,7 @@ from speaking.gradebook import (
 )
 from speaking.leases import Lease
 from speaking.models import Assignment, Delivery, Grade, Membership, Purpose
-from speaking.models.accommodations import shows_marks
+from speaking.models.accommodations import date_for, shows_marks
 from speaking.services.access import require_teacher
 from speaking.terms import terms_of
 from speaking.wake import SEND_GRADES, wake
@@ -70,6 +72,17 @@ def release_grades() -> None:
     # Looking first spares the sweep a write every few seconds.
     if free.exists():
         resend_grades(free)
+
+
+@contextmanager
+def following_lateness(assignment: Assignment) -> Iterator[None]:
+    """Around a change of due dates. The gradebook says which finished work came late."""
+    told = assignment.grades.filter(complete=True, delivery__in=[Delivery.SENT, Delivery.DUE])
+    late = told.filter(submitted_at__gt=date_for("due_at", "assignment"))
+    before = set(late.values_list("pk", flat=True))
+    yield
+    if changed := before ^ set(late.values_list("pk", flat=True)):
+        resend_grades(told.filter(pk__in=changed))
 
 
 def due_grades() -> QuerySet[Grade]:

@@ -14,6 +14,7 @@ from speaking.errors import BadInput
 from speaking.models import Assignment, Membership, Release
 from speaking.models.settings import DATES, UNDATED, Hold
 from speaking.services.access import lock_assignment, require_teacher
+from speaking.services.outbox import following_lateness
 from speaking.services.regrading import regrade
 from speaking.services.terms import refresh_terms
 
@@ -56,7 +57,8 @@ def save_settings(*, teacher: Membership, assignment: Assignment, **changes: Any
     for name, value in changes.items():
         setattr(changed, name, value)
     _check(changed)
-    changed.save(update_fields=_SAVED)
+    with following_lateness(changed):
+        changed.save(update_fields=_SAVED)
     assignment.refresh_from_db(fields=_SAVED)
     refresh_terms(assignment, new_settings=True)
     if differing & _BEAR_ON_GRADES:

@@ -11,7 +11,7 @@ from speaking.models import Assignment, Course, Membership, Release
 from speaking.models.accommodations import Override, Terms
 from speaking.rules.overrides import terms_from
 from speaking.services.access import lock_assignment
-from speaking.services.outbox import release_grades
+from speaking.services.outbox import following_lateness, release_grades
 from speaking.terms import OWN_FIELDS
 
 
@@ -32,7 +32,8 @@ def refresh_terms(assignment: Assignment, *, new_settings: bool = False) -> None
     derived = {"released_at": common.released_at, "last_closes_at": last_closes_at}
     Assignment.objects.filter(pk=common.pk).update(**derived)
     assignment.released_at, assignment.last_closes_at = common.released_at, last_closes_at
-    _store(common, terms)
+    with following_lateness(common):
+        _store(common, terms)
     release_grades()
 
 

@@ -68,6 +68,15 @@ def test_an_extension_lets_her_in_after_the_close_and_she_is_not_late(room, cloc
     assert not Override.objects.exists() and not Terms.objects.exists()
 
 
+def test_a_group_that_opens_after_the_class_s_due_date_is_not_late(room, clock):
+    room.change(due_at=clock.after(10))
+    room.group("Friday", room.ana, opens_at=clock.after(50))
+    clock.wait(100)
+
+    takes = [room.read(who, 80) for who in (room.ana, room.ben)]
+    assert [Submission.objects.get(pk=take.pk).is_late for take in takes] == [False, True]
+
+
 def test_a_late_try_that_did_not_help_never_makes_her_late(room, clock):
     room.change(due_at=clock.after(10))
     on_time = room.read(room.ana, 70)
@@ -79,6 +88,17 @@ def test_a_late_try_that_did_not_help_never_makes_her_late(room, clock):
     room.change(counts="last")
     assert queries.progress(room.ana, room.assignment).is_late
     room.change(counts="best")
+    assert not queries.progress(room.ana, room.assignment).is_late
+
+
+def test_a_take_on_time_that_is_raised_to_equal_a_late_one_ends_her_lateness(room, clock):
+    room.change(due_at=clock.after(10))
+    on_time = room.read(room.ana, 0)
+    clock.wait(100)
+    room.read(room.ana, 100)
+    assert queries.progress(room.ana, room.assignment).is_late
+
+    room.review(on_time, 100)
     assert not queries.progress(room.ana, room.assignment).is_late
 
 

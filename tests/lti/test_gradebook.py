@@ -12,8 +12,10 @@ from lms_plugin.lti.models import Registration, ToolKey
 from lms_plugin.sandbox.models import AccessToken, Column, Enrolment, Mark, Tool
 from lms_plugin.sandbox.vocabulary import GRADE_SCOPES, POST_SCORES, READ_RESULTS
 from speaking.models import Delivery, Grade
+from speaking.services.accommodations import set_override
 from speaking.services.outbox import resend_grades, send_next_grade
 from speaking.services.reviews import review_take
+from speaking.services.settings import save_settings
 from speaking.services.takes import submit_take
 from tests.lti.launching import HeldLaunch
 from tests.sandbox.served import UNIT, both
@@ -59,7 +61,31 @@ def test_moodle_gets_a_final_score_and_a_comment_even_for_unfinished_work(lms):
 
 
 @both
-def test_a_grade_of_zero_is_sent_as_zero(lms):
+def test_moodle_and_canvas_follow_a_due_date_that_moves_after_the_grade_was_sent(lms):
+    def called_late():
+        assert send().delivery == Delivery.SENT
+        mark = lms.mark()
+        return "after the due date" in (mark.feedback or mark.comments[-1])
+
+    earn(lms, 80)
+    earn(lms, 90, task=1)
+    visit, day = HeldLaunch(lms, "teacher").enter(), timedelta(days=1)
+    by_teacher = {"teacher": visit.membership, "assignment": visit.assignment}
+    mei = HeldLaunch(lms, "mei").enter().membership
+    assert not called_late()
+    attempts = lms.mark().attempts
+
+    save_settings(**by_teacher, due_at=timezone.now() - day)
+    assert called_late()
+    set_override(**by_teacher, of=mei, due_at=timezone.now() + day)
+    assert not called_late()
+    set_override(**by_teacher, of=mei, due_at=timezone.now() + 2 * day)
+    assert not send_next_grade()
+    assert (lms.mark().value, lms.mark().attempts) == (85, attempts)
+
+
+@both
+def test_moodle_and_canvas_get_a_grade_of_zero_as_zero(lms):
     earn(lms, 0)
     send()
     assert lms.visitor().grade(UNIT) == 0
@@ -212,7 +238,7 @@ def test_an_lms_that_rejects_our_key_is_tried_again_later(lms):
     Tool.objects.update(key_set_url=f"{lms.url}lti/keys")
     grade = send()
     assert grade.delivery == Delivery.DUE
-    assert "no access token (HTTP 400)" in grade.error
+    assert "no access token. The LMS did not accept Oracy’s signature" in grade.error
 
 
 def test_nothing_is_sent_through_a_registration_that_is_turned_off(lms):
