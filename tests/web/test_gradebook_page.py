@@ -4,8 +4,9 @@ import pytest
 from django.urls import reverse
 
 from speaking.gradebook import ChangedInLms, GradebookUnavailable, GradeRefused
-from speaking.models import Delivery, Grade
+from speaking.models import Delivery, Grade, Role
 from speaking.services import outbox
+from speaking.services.people import enrol
 from tests.speaking.classroom import send_due_grades
 from tests.speaking.conftest import gradebook  # noqa: F401
 from tests.web.school import Classroom, scored
@@ -35,6 +36,13 @@ def test_a_grade_that_has_not_arrived_comes_first_and_says_why(room, request, er
     assert shown in page
     assert "1 in the gradebook" in page
     assert page.index("Zara") < page.index("Mei")
+
+
+def test_a_teacher_who_took_a_moodle_student_s_role_for_a_while_is_not_listed(room):
+    room.student.hand_in(scored(80))
+    assert "Mei" in room.teacher.read("grades")
+    enrol(course=room.course, person=room.student.membership.person, role=Role.TEACHER)
+    assert "Mei" not in room.teacher.read("grades")
 
 
 def test_she_sends_one_grade_again_or_all(room):

@@ -12,7 +12,8 @@ register = template.Library()
 
 @register.inclusion_tag("lti/roster_state.html")
 def roster_state(teacher: Membership) -> dict[str, Any]:
-    return {"lms": Context.objects.filter(course=teacher.course_id).first()}
+    courses = Context.objects.select_related("deployment__registration")
+    return {"lms": courses.filter(course=teacher.course_id).first()}
 
 
 @register.inclusion_tag("lti/copy_note.html")

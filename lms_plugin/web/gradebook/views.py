@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods
 from lms_plugin.web.access import Viewer, with_teacher
 from speaking.errors import BadInput
 from speaking.models import Delivery
+from speaking.roster import students_of
 from speaking.services import outbox
 
 ROWS = 50
@@ -40,9 +41,8 @@ def grades(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if request.method == "POST":
         _obey(Order(request.POST), viewer)
         return redirect(f"{reverse('web:grades')}?sent")
-    rows = viewer.assignment.grades.filter(
-        student__memberships__course=viewer.assignment.course_id, student__memberships__active=True
-    )
+    students = students_of(viewer.assignment.course_id).values("person")
+    rows = viewer.assignment.grades.filter(student__in=students)
     worst_first = Case(*(When(state, then=rank) for rank, state in enumerate(STATES.values())))
     listed = rows.select_related("student").order_by(worst_first, "student__name", "pk")
     context = {
