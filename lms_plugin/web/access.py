@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any
 
-from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.db.models import BigIntegerField, Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponseBase, JsonResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
@@ -75,6 +75,9 @@ def with_visit(view: View) -> View:
         visit = visits.resume(request.headers.get("Authorization", ""))
         if visit is None:
             return session_over()
+        # SQLite cannot even look for such a number in a foreign key.
+        if any(type(part) is int and part > BigIntegerField.MAX_BIGINT for part in kwargs.values()):
+            raise Http404
         try:
             return view(request, visit, **kwargs)
         except errors.Refused as error:

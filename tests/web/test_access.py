@@ -85,6 +85,13 @@ def test_every_address_but_the_way_in_needs_a_token(room):
             assert statuses - {405} == {401}, url
 
 
+def test_a_number_too_large_for_the_database_finds_nothing(room):
+    for _, url in addresses(person_id=[10**20], assignment_id=[10**20]):
+        if str(10**20) in url:
+            statuses = {room.teacher.generic(verb, url).status_code for verb in ("GET", "POST")}
+            assert statuses - {405} == {404}, url
+
+
 def test_a_student_cannot_use_the_teachers_pages(room):
     take = room.student.hand_in(REFUSED)
 
