@@ -24,7 +24,7 @@ def odd(lms, scripted):
     return scripted
 
 
-def test_a_score_has_every_field_and_its_suffix_goes_before_the_query(lms, odd):
+def test_a_moodle_score_has_every_field_and_its_suffix_goes_before_the_query(lms, odd):
     odd.answers["/item/scores"] = Answer(204)
     assert send().delivery == Delivery.SENT
     path, body = odd.requests[-2]
@@ -72,7 +72,7 @@ def test_a_silent_moodle_or_canvas_does_not_hold_the_worker(odd, monkeypatch, pa
     assert send().error == "The LMS did not answer."
 
 
-def test_the_column_is_found_on_a_later_page_and_another_activitys_is_passed_over(odd):
+def test_a_canvas_next_page_keeps_its_case_and_another_activitys_column_is_passed_over(odd):
     ResourceLink.objects.update(line_item_url="")
     ours = {"id": f"{odd.url}/ours", "resourceLinkId": ResourceLink.objects.get().lms_id}
     theirs = {"id": f"{odd.url}/theirs", "resourceLinkId": "other"}

@@ -77,7 +77,7 @@ def tool(lms):
 @pytest.mark.parametrize(
     "change", [{"aud": "elsewhere"}, {"exp": 1}, {"iss": "other"}, {"sub": "other"}, {"jti": None}]
 )
-def test_a_spoiled_client_assertion_gets_no_token(lms, change):
+def test_moodle_gives_a_spoiled_client_assertion_no_token(lms, change):
     assert ask_for_token(lms, assertion(lms, **change)).json() == {"error": "invalid_client"}
 
 
@@ -102,7 +102,9 @@ def test_an_expired_token_is_refused(tool):
     assert tool.score() == 401
 
 
-def test_a_score_shows_in_the_gradebook_and_in_the_results(lms, tool):
+@both
+def test_moodle_and_canvas_results_are_empty_until_a_score_comes(lms, tool):
+    assert tool.get(f"{tool.item}/results").json() == []
     assert tool.score(userId=lms.user_id("omar"), scoreGiven=10) == 200
     assert tool.score() == 200
     assert tool.result() == (80, "Good")
@@ -123,6 +125,22 @@ def test_moodle_and_canvas_rescale_to_the_columns_maximum(lms, tool):
 def test_moodle_erases_the_grade_on_a_pending_or_scoreless_update(tool, change):
     assert [tool.score(), tool.score(**change)] == [200, 200]
     assert tool.result() == (None, "Good")
+
+
+@both
+def test_moodle_keeps_a_score_only_if_fully_graded_and_canvas_also_if_pending_manual(lms, tool):
+    kept = []
+    for progress in ("NotReady", "Failed", "Pending", "PendingManual", "FullyGraded"):
+        assert tool.score(gradingProgress=progress) == 200
+        kept += [progress] if lms.mark().value == 80 else []
+    assert kept == {"moodle": [], "canvas": ["PendingManual"]}[lms.family] + ["FullyGraded"]
+
+
+@both
+def test_moodle_and_canvas_know_five_kinds_of_activity_progress(tool):
+    known = ("Initialized", "Started", "InProgress", "Submitted", "Completed")
+    assert {tool.score(activityProgress=progress) for progress in known} == {200}
+    assert tool.score(activityProgress="Done") == 400
 
 
 def test_moodle_erases_the_feedback_when_the_comment_is_left_out(tool):
@@ -180,7 +198,7 @@ def test_moodle_needs_the_line_items_query_string(tool):
         {"scoreMaximum": 0},
     ],
 )
-def test_a_malformed_score_is_refused(tool, change):
+def test_moodle_refuses_a_malformed_score(tool, change):
     assert tool.score(**change) == 400
 
 
@@ -189,7 +207,7 @@ def test_a_body_that_is_no_score_is_refused(tool, media_type, body):
     assert tool.post(f"{tool.item}/scores", media_type, body).status_code == 400
 
 
-def test_a_tool_adds_a_column_and_finds_it_again(lms, tool):
+def test_moodle_lets_a_tool_add_a_column_and_find_it_again(lms, tool):
     link = str(lms.column.activity_id)
     new = {"label": "Fluency", "scoreMaximum": 10, "tag": "fluency", "resourceLinkId": link}
     made = tool.post(tool.items, LINE_ITEM, new).json()
