@@ -38,9 +38,7 @@ def browser_row(peer: Peer) -> list[str]:
         call.replies.wait_for()
         for city, room in zip(CITIES, cycle(ROOMS)):
             wait_until(lambda: not stack.rows(UNMADE_LINES))
-            samples = speak(
-                f"Actually, I think I would like to book a {room} room in {city}, please."
-            )
+            samples = speak(f"No, I would like a {room} room in {city}, please.")
             visit.speak(samples, call.button)
             ours = call.button.evaluate(TIMED_STOP) / 1000
             if city not in call.replies.last.inner_text():
