@@ -1,13 +1,14 @@
 """The result of a conversation: her goal, the help that she needed, and how she spoke."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from assessment.dialogue.memory import Memory
-from assessment.dialogue.slots import Slot, SlotType, Value, shown
+from assessment.dialogue.slots import Slot, SlotType, Value, shown, stored
 from assessment.dialogue.task import CRITERIA, RolePlay
 from assessment.dialogue.understanding.places import cities
 from assessment.dialogue.values.mending import tidied
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 HELP_COSTS = {Help.REPHRASE: 10, Help.HINT: 20}
 UNCONFIRMED = 0.6
 """The share of the goal's marks that details earn when she never agreed to the booking."""
+_IN_WORDS = (SlotType.CHOICE, SlotType.PLACE, SlotType.NAME, SlotType.TEXT)
 _DOUBT_OF_A_MISS = {True: 45.0, False: 15.0}
 """When a spoken conversation missed its goal, by whether we were unsure of any turn."""
 
@@ -35,6 +37,18 @@ def _is_met(slot: Slot, wanted: Value, got: Value) -> bool:
     if slot.type == SlotType.TEXT:
         return (stems(one) or set(one)) <= stems(other) | set(other)
     return wanted == got
+
+
+def _still_valid(task: RolePlay, values: dict[str, Value]) -> dict[str, Value]:
+    """A teacher may have changed a slot's type since the conversation, and marked it again."""
+    kept = {}
+    for slot in task.scenario.slots:
+        with suppress(KeyError, ValueError):
+            value = values[slot.name]
+            kept[slot.name] = (
+                str(value) if slot.type in _IN_WORDS else stored(slot, value, task.today)
+            )
+    return kept
 
 
 def _goal_items(task: RolePlay, memory: Memory) -> tuple[GoalItem, ...]:
@@ -104,6 +118,7 @@ def result_of(
         if each:
             turns[place] = replace(turns[place], words=each.words, scores=each.scores)
     spoken = [each for each in deliveries if each]
+    memory = replace(memory, values=_still_valid(task, memory.values))
     items = _goal_items(task, memory)
     met = fmean(item.met for item in items)
     cost = sum(HELP_COSTS[turn.help] for turn in turns if turn.help)

@@ -98,7 +98,7 @@ def _kind_of_number(
 ) -> Tag:
     """A bare number may be a count, a day, an hour or so many nights."""
     scenario = said.task.scenario
-    if _counts_something(said, number):
+    if _counts_something(said, number) or said.age_slot(number):
         return Tag.NUMBER
     for other, start, stop in (
         (before, before.stop if before else 0, number.start),
@@ -146,6 +146,9 @@ def _settle_numbers(said: Said, mentions: list[Mention]) -> None:
             continue
         kind, count = _kind_of_number(said, mention, before, after), mention.value
         mention.firm |= _counts_something(said, mention)
+        # "Two large pizzas": a number just before a choice counts it.
+        if after and after.kind == Tag.CHOICE and after.start == mention.stop and said.tells:
+            mention.vouched = kind == Tag.NUMBER and said.word(mention.start - 1) != "i"
         if kind == Tag.DATE and count < 100:
             mention.kind, mention.value = kind, When(dates.day_number(count))
         elif kind == Tag.TIME and (count <= 24 or (count % 100 == 0 and count <= 2400)):

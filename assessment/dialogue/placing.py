@@ -73,6 +73,8 @@ def _side(said: Said, mention: Mention, lead: str) -> int:
         )
         for each in (_FIRST, _LAST)
     )
+    if not (first or last or changing) and mention.kind == Tag.PLACE:
+        return -(said.word(mention.stop) == "to")  # "London to York"
     return (last > first) - (first > last)
 
 
@@ -124,6 +126,8 @@ def _in_focus(said: Said, mention: Mention, slots: list[Slot]) -> Slot | None:
 
 def _number_cue(said: Said, mention: Mention, slot: Slot) -> float | None:
     """None where the number counts something else."""
+    if age := said.age_slot(mention):
+        return _CUE if slot == age else None
     after = said.words[mention.stop : mention.stop + 3]
     noun = after[0] if after and after[0] not in PADDING else ""
     if noun in PEOPLE or after[:2] == ("of", "us") or mention.start == mention.stop:
@@ -139,7 +143,8 @@ def _number_cue(said: Said, mention: Mention, slot: Slot) -> float | None:
     if slot == said.asked or (said.corrects and not noun and slot.name in said.memory.values):
         return 0
     unclaimed = slot.required and not (noun and counts_people(slot))
-    return 0 if unclaimed and said.belief(mention, Tag.NUMBER) > 0.5 else None
+    believed = mention.vouched or said.belief(mention, Tag.NUMBER) > 0.5
+    return 0 if unclaimed and believed else None
 
 
 def _is_beside_the_point(

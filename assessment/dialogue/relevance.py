@@ -37,7 +37,13 @@ def _is_only_talk(said: Said, mention: Mention, asked: bool) -> bool:
     fond = re.search(r"\b(i|we) (really )?(like|love)$", said.before(mention.start))
     strange = not mention.firm and mention.kind == Tag.PLACE and said.words[0] not in PADDING
     strange &= said.memory.asked != CHANGE
-    idle = fond or strange or (said.intent == Intent.QUESTION and said.words[0] in _ASKING)
+    named = any(stems(said.words) & cues(slot) for slot in said.task.needed)
+    idle = (
+        fond
+        or strange
+        or (said.enquires and not named)
+        or (said.intent == Intent.QUESTION and said.words[0] in _ASKING)
+    )
     return bool(idle) and all(name in said.memory.values for name in names)
 
 
@@ -58,12 +64,14 @@ def is_meant(said: Said, mention: Mention) -> bool:
         return False
     if _is_only_talk(said, mention, asked) or _is_stray_number(said, mention, asked):
         return False
-    if mention.listed and (asked or said.tells or said.wants):
+    if mention.vouched and (asked or said.tells or said.wants):
         return True
     if belief >= BELIEVED and (said.intent != Intent.OTHER or (mention.firm and (bare or asked))):
         return True
     if mention.kind == Tag.CHOICE:
         return _is_chosen(said, mention, asked)
+    if mention.kind == Tag.NUMBER and said.age_slot(mention):
+        return True
     if mention.kind == Tag.NUMBER and said.intent != Intent.QUESTION:
         wanted = [slot for slot in said.task.needed if slot.name not in said.memory.values]
         if any(

@@ -13,7 +13,7 @@ from assessment.dialogue.task import RolePlay
 from assessment.dialogue.understanding.labels import Intent, Tag
 from assessment.dialogue.understanding.layout import Words
 from assessment.dialogue.understanding.model import Reading
-from assessment.dialogue.values.vocabulary import PADDING
+from assessment.dialogue.values.vocabulary import PADDING, faint_cues, stems
 
 TYPES = {
     Tag.PLACE: (SlotType.PLACE,),
@@ -56,8 +56,8 @@ class Mention:
     """Where the words tell: each slot that it could fill, and with what."""
     firm: bool = True
     """The words can hardly be anything else."""
-    listed: bool = False
-    """A place of the scenario's own, which the model cannot be expected to know."""
+    vouched: bool = False
+    """The scenario or the clerk's question vouches for it, whatever the model believes."""
     rejected: bool = False
 
 
@@ -148,6 +148,12 @@ class Said:
         """The range from her first word of substance to her last."""
         places = [place for place, word in enumerate(self.words) if word not in PADDING]
         return (places[0], places[-1] + 1) if places else None
+
+    def age_slot(self, number: Mention) -> Slot | None:
+        """The slot that "I am twelve" fills, if the scenario asks her age."""
+        slots = self.task.scenario.of_type(SlotType.NUMBER)
+        hers = self.word(number.start - 1) in ("am", "i'm") or self.word(number.stop) == "years"
+        return next((s for s in slots if hers and faint_cues(s) & stems(["age", "old"])), None)
 
     def word(self, place: int) -> str:
         return self.words[place] if 0 <= place < len(self.words) else ""

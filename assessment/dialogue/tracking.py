@@ -133,7 +133,8 @@ def _free_text(said: Said, pairs: Pairs) -> Pairs:
     ]
     slot = said.asked if said.asked in slots else None
     listed = [each for each in slots if each.choices and each.name not in said.memory.values]
-    sure = said.reading.intents[Intent.INFORM] > 0.8
+    fond = re.match(r"(i|we) (really )?(like|love) (?!to )", said.text)
+    sure = said.reading.intents[Intent.INFORM] > 0.8 and not fond
     spans = [span for span in spans if all(map(look_up, said.words[span.start : span.stop]))]
     if spans and sure and listed and slot in (None, listed[0]):
         _, start, stop = spans[0]

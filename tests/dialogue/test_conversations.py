@@ -13,7 +13,7 @@ from tests.speech import speak, write_audio
 
 SHARED = Path(__file__).with_name("role-play.jsonl")
 ROWS = [json.loads(line) for line in SHARED.read_text().splitlines()]
-CASES = read_cases("conversations.txt")
+CASES = read_cases("conversations.txt") + read_cases("unseen.txt")
 GOAL = {"city": "Paris", "room_type": "double", "check_in": "06-10", "check_out": "06-15"}
 
 

@@ -1,3 +1,6 @@
+from assessment.dialogue import opening
+from assessment.kinds import role_play as live
+from tests.dialogue.cases import role_play
 from tests.dialogue.test_conversations import GOAL
 
 BOOKING = "a double room in paris from june tenth to fifteenth"
@@ -57,3 +60,14 @@ def test_the_clerk_asks_for_an_optional_slot_that_is_on_her_card(talk):
 
     assert result.turns[0].reply.endswith("How many guests will there be?")
     assert result.completed
+
+
+def test_a_conversation_can_be_marked_again_after_its_scenario_was_edited(assessor):
+    before, after = (
+        role_play({"title": "Visit", "slots": [{"label": "When", "type": kind}]})
+        for kind in ("time", "date")
+    )
+    state, _ = live.step(before, opening(before)[0], assessor, typed="at seven pm")
+
+    assert live.finish(before, state, assessor).state == {"when": "19:00"}
+    assert live.finish(after, state, assessor).state == {"when": None}

@@ -65,6 +65,8 @@ def _mended(around: Words, alone: bool) -> str:
     earlier, before, word, after, later = around
     if word in _NUMBERS and _as_number(around, alone):
         return _NUMBERS[word]
+    if word == "single" and after in ("night", "day"):
+        return "one"
     day = later if after in en.TENS and later in en.NUMBERS else after
     if word in ("a", "my") and day in en.NUMBERS - {"second", *en.SCALES} and before not in MONTHS:
         # "Come May two" sounds just like "come a two", which is not English.
@@ -100,7 +102,7 @@ def mended(words: Words, number_asked: bool, known: frozenset[str]) -> Words:
     for place, word in enumerate(words):
         if (word.removesuffix("'s"),) in cities():
             word = word.removesuffix("'s")
-        elif word in _NUMBERS or word == "a" or word not in known:
+        elif word in _NUMBERS or word in ("a", "single") or word not in known:
             word = _mended(wide[place : place + 5], alone)
         if kept[-1:] != [word] or word not in en.FUNCTION_WORDS:
             kept += word.split()

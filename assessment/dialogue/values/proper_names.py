@@ -19,6 +19,7 @@ from assessment.text.dictionary import look_up
 
 _PLACES = (Tag.PLACE, Tag.ORIGIN, Tag.REJECTED)
 _LONGEST = 4
+_SPELLED_ALIKE = 0.65
 _AROUND_A_CITY = en.words("city town centre center central downtown area hotel station airport")
 _TOWNS = stems(["city", "town", "country"])
 _IN_A_NAME = en.words("new port san santa saint fort north south east west lake")
@@ -43,11 +44,11 @@ def _free_runs(said: Said, taken: set[int], tags: tuple[Tag, ...]) -> Iterator[t
 
 def _by_sound(words: Words, own: dict[Words, str]) -> str | None:
     """A name that the dictionary has is likely a real place, so it must sound the same."""
-    ordinary = all(map(is_ordinary, words))
-    named = not ordinary and all(map(look_up, words))
+    named = all(map(look_up, words)) and not all(map(is_ordinary, words))
     for known, ease in ((own, 0.06), (cities(), 0.0)):
         alike, phrase = nearest(words, (each for each in known if len("".join(each)) > 3))
-        if alike >= (0.9 if named else (0.75 if ordinary else 0.82) - ease):
+        spelled = OSA.normalized_similarity("".join(words), "".join(phrase)) >= _SPELLED_ALIKE
+        if alike >= 0.95 or (spelled and alike >= (0.9 if named else 0.8 - ease)):
             return known[phrase]
     return None
 
@@ -91,6 +92,12 @@ def _parted(said: Said, start: int, stop: int, known: dict[Words, str]) -> list[
 def places(said: Said, taken: set[int]) -> Iterator[Mention]:
     own = _own_places(said)
     runs = list(_free_runs(said, taken, _PLACES))
+    # After "in", what the model took for a thing is a place if it is no word, or sounds like one.
+    for start, stop in _free_runs(said, taken, (Tag.CHOICE,)):
+        words = said.words[start:stop]
+        if said.word(start - 1) == "in" and not runs:
+            sounds = nearest(words, cities() | own)[0] >= 0.95
+            runs += [(start, stop)] if sounds or not any(map(is_ordinary, words)) else []
     for start, stop in (part for run in runs for part in _parted(said, *run, cities() | own)):
         words = tuple(word for word in said.words[start:stop] if word not in _AROUND_A_CITY)
         whole = said.words[start:stop]
@@ -122,10 +129,28 @@ def places(said: Said, taken: set[int]) -> Iterator[Mention]:
             *found,
             listed[words],
             firm=firm or len(words) > 1,
-            listed=words not in cities(),
+            vouched=words not in cities(),
         )
     if said.was_asked(SlotType.PLACE) and not taken and (near := _nearly_listed(said, own)):
         yield Mention(Tag.PLACE, 0, len(said.words), near)
+    if said.was_asked(SlotType.PLACE) and not taken and said.core and _could_be_a_town(said):
+        yield Mention(
+            Tag.PLACE, *said.core, said.words[said.core[0]].title(), firm=False, vouched=True
+        )
+
+
+def _could_be_a_town(said: Said) -> bool:
+    """One strange word that can be pronounced. The model cannot tell Plovdiv from nonsense."""
+    word, *others = [word for word in said.words if word not in PADDING]
+    if (
+        others
+        or said.intent not in (Intent.OTHER, Intent.INFORM)
+        or len(word) < 5
+        or is_ordinary(word)
+    ):
+        return False
+    typed_at_random = re.search(r"[^aeiouy]{4}|(.)\1\1|^(..+)\2|asd|qwe|bla+h", word)
+    return not typed_at_random and len(re.findall("[aeiouy]", word)) >= len(word) / 4
 
 
 def _nearly_listed(said: Said, own: dict[Words, str]) -> str | None:
@@ -158,7 +183,7 @@ def local_places(said: Said, taken: set[int]) -> Iterator[Mention]:
             while said.word(stop) not in {*PADDING, ""} and stop not in taken:
                 stop += 1
             yield Mention(
-                Tag.PLACE, start, stop, " ".join(said.words[start:stop]).title(), listed=True
+                Tag.PLACE, start, stop, " ".join(said.words[start:stop]).title(), vouched=True
             )
 
 
