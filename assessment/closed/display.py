@@ -11,7 +11,9 @@ from typing import Any
 from assessment.closed import notation
 from assessment.closed.english import is_name
 from assessment.closed.notation import Wording, first_text, tidy
+from assessment.dialogue import RolePlay
 from assessment.tasks import (
+    ClosedTask,
     FillBlank,
     InvalidTask,
     Match,
@@ -90,17 +92,18 @@ def shown(task: Task, seed: int | str = 0) -> Shown:
         return Shown(task.prompt, parts=task.gapped.printed)
     if isinstance(task, WordOrder):
         return Shown(task.prompt, words=_shuffled(task, seed))
-    return Shown(task.prompt)
+    return Shown("" if isinstance(task, RolePlay) else task.prompt)
 
 
 def model_answer(task: Task) -> str:
-    """One right answer in full. Empty when the key is a pattern alone."""
+    """One right answer in full. Empty when there is no key, or it is a pattern alone."""
     if isinstance(task, ReadAloud):
         return task.text
     if isinstance(task, FillBlank):
         fills = [tidy(first_text(blank)) for blank in task.gapped.blanks]
         return tidy("".join(map("".join, zip(task.gapped.spoken, [*fills, ""], strict=True))))
-    return tidy(first_text(task.wordings[0])) if task.wordings else ""
+    wordings = task.wordings if isinstance(task, ClosedTask) else ()
+    return tidy(first_text(wordings[0])) if wordings else ""
 
 
 def summary(spec: Mapping[str, Any]) -> str:
@@ -133,7 +136,7 @@ def _covers(wider: Sequence[Wording], narrower: Sequence[Wording]) -> bool:
 def widens(old_spec: Mapping[str, Any], new_spec: Mapping[str, Any]) -> bool:
     """Whether the new key lists all that the old one does. False when that is too hard to tell."""
     old, new = parse_task(old_spec), parse_task(new_spec)
-    if isinstance(old, ReadAloud) or isinstance(new, ReadAloud) or type(old) is not type(new):
+    if not (isinstance(old, ClosedTask) and isinstance(new, ClosedTask) and type(old) is type(new)):
         return old == new
     if isinstance(old, ShortAnswer) and isinstance(new, ShortAnswer):
         stricter = (old.match, new.match) == (Match.MEANING, Match.WORDING)
@@ -171,8 +174,8 @@ def _fills(task: FillBlank, heard: list[str]) -> list[list[str]] | None:
 def with_answer(spec: Mapping[str, Any], heard: str) -> dict[str, Any]:
     """The spec with a rejected answer, a result's `answer.heard`, added to its key."""
     task, words = parse_task(spec), _plain_words(heard)
-    if isinstance(task, ReadAloud):
-        raise InvalidTask("A text to read aloud has no answer key.")
+    if not isinstance(task, ClosedTask):
+        raise InvalidTask("This kind of task has no answer key.")
     if not words:
         raise InvalidTask("This answer has no words to add to the key.")
     if isinstance(task, FillBlank) and (fills := _fills(task, words)) and all(fills):
