@@ -12,13 +12,16 @@ from assessment.dialogue import RolePlay
 from assessment.limits import MAX_TYPED_CHARACTERS
 from assessment.open_answer import OpenAnswer
 from assessment.results import Result, Status, Unusable
-from assessment.tasks import InvalidTask, ReadAloud, Task, by_meaning
+from assessment.tasks import ClosedTask, InvalidTask, ReadAloud, Task, by_meaning
 
 if TYPE_CHECKING:
     from assessment.audio import Recording
     from assessment.language import Language
     from assessment.models import Models
     from assessment.open_answer.readers import Readers
+
+
+OneTake = ReadAloud | ClosedTask | OpenAnswer
 
 
 class Assessor:
@@ -128,7 +131,7 @@ class Assessor:
             result = Result(Status.INVALID, message=str(error))
         return replace(result, models=versions, elapsed_s=round(time.perf_counter() - started, 4))
 
-    def _assess_typed(self, task: Task, typed: str, stammer: bool) -> Result:
+    def _assess_typed(self, task: OneTake, typed: str, stammer: bool) -> Result:
         if isinstance(task, OpenAnswer):
             from assessment.kinds import open_answer
 
@@ -143,7 +146,7 @@ class Assessor:
 
     def _assess_spoken(
         self,
-        task: Task,
+        task: OneTake,
         audio: "Recording",
         mic_check: "Recording | None",
         first_language: str | None,

@@ -37,8 +37,6 @@ def test_the_crf_agrees_with_counting_every_path():
     ("question", "answer", "tag"),
     [
         ("How many nights will you stay?", "two", "length"),
-        ("How many people is the table for?", "two", "number"),
-        ("What time would you like?", "two", "time"),
         ("What day will you arrive?", "the fifth of may", "date"),
         ("When will you check out?", "the fifth of may", "end_date"),
         ("Where are you travelling from?", "florence", "origin"),

@@ -45,10 +45,13 @@ def half_day(words: Words) -> bool | None:
 
 def times(tokens: Tokens, expected: bool) -> Iterator[tuple[Clock, int, int]]:
     """Unless a time is `expected`, "ten to five" and "seven thirty" are left as numbers."""
-    gap = r"half|(?:a )?quarter" + (r"|(?<!from )(?:5|10|20|25)|\d\d? minutes?" if expected else "")
+    gap = r"half|(?:a )?quarter"
+    if expected:
+        gap += r"|(?<!from )(?:5|10|15|20|25)|30(?= past| after)|\d\d? minutes?"
+    way = "past|passed|after|(?P<back>to|until|before|of)"
     minute = rf"(?P<minute>[1-5]\d|(?:oh|o|0) \d){_UNCOUNTED}"
     for pattern in (
-        rf"(?P<gap>{gap}) (?:past|passed|after|(?P<back>to|before)) {_HOUR}(?: o'clock)?{_HALF}?",
+        rf"(?P<gap>{gap}) (?:{way}) {_HOUR}(?: o'clock)?{_HALF}?",
         rf"(?P<gap>half) {_HOUR}{_HALF}?",
         rf"(?:oh )?{_HOUR} {minute}(?: o'clock)?{_HALF}{'?' if expected else ''}",
         rf"(?<=at ){_HOUR} (?P<minute>5){_HALF}",
