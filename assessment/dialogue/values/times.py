@@ -26,7 +26,7 @@ class Clock:
     def nearest(self, usual_minutes: float) -> str:
         """As `19:30`, in the half of the day that she named, or else that is nearer the usual."""
         hour = self.hour or 0
-        early = hour % 12 * 60 + self.minute
+        early = (hour * 60 + self.minute) % 720
         if hour > 12 or hour == 0:
             minutes = hour * 60 + self.minute
         elif self.late is None:
