@@ -16,15 +16,15 @@ from assessment.text.dictionary import look_up
 _PLAIN = 0.5
 """Below this the model only has doubts, and the teacher's words are the safer correction."""
 
+_LIKELY_EDIT = 0.3
 _CANDIDATES = 8
 
 
 def alone(rows: NDArray[np.float32], words: Sequence[str], sure: float) -> tuple[GrammarError, ...]:
     """The errors of probability `sure` or more, given each word's probability of each tag."""
-    # With no answer to take a word from, these would be errors with no correction.
-    rows = rows.copy()
-    rows[:, [WRONG, GAP]] = 0
-    return _apart(_proposals(rows, words, (), sure))
+    # With no answer to take a word from, an error needs a likely edit of the model's own.
+    mendable = rows[:, DELETE:].max(axis=1, keepdims=True) >= _LIKELY_EDIT
+    return _apart(_proposals(rows * mendable, words, (), sure))
 
 
 def beside_answer(

@@ -16,7 +16,7 @@ from assessment.results import GrammarError
 if TYPE_CHECKING:
     from assessment.free_speech import Talk
 
-SURE = 0.6
+SURE = 0.7
 """The model's probability from which an error is shown."""
 _HEARD = {1: 0.85, 2: 0.7}
 """The confidence that the recogniser must have in each word up to so far from an error."""

@@ -80,7 +80,7 @@ def test_a_point_is_found_where_it_was_made_in_a_long_answer(assessor):
         ("my brother don't like fish", "my brother does not like fish", "verb_form"),
         ("we have three dog at home", "we have three dogs at home", "noun_number"),
         ("she is um very good teacher", "she is um a very good teacher", "article"),
-        ("i like like listening music", "i like like listening to music", "preposition"),
+        ("he can can to swim very fast", "he can can swim very fast", "preposition"),
         ("yesterday we buyed a new car", "yesterday we bought a new car", "verb_form"),
     ],
 )

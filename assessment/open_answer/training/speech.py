@@ -22,7 +22,7 @@ from assessment.open_answer.training.loop import Example
 
 _LONGEST = 56
 _UNKNOWN = -100
-_WEIGHTS = {Sign.ABANDONED: 0.5, Sign.LAST: 0.3, Sign.LISTED: 0.2, Sign.LEVEL: 0.25}
+_WEIGHTS = {Sign.ABANDONED: 0.5, Sign.LAST: 0.3, Sign.LISTED: 0.2, Sign.LEVEL: 0.15}
 
 Stretch = tuple[list[Token], int | None]
 """Some talk, and the level to learn from it."""
@@ -51,14 +51,13 @@ class Talk:
                 elif fit and len(tokens) > 30:
                     self.rated.append((tokens, level))
 
-    def examples(self, random: Random, rated: float = 0.3) -> Iterator[Example]:
-        """For each run of corrected talk come `rated` runs, on average, that have only a level."""
+    def examples(self, random: Random) -> Iterator[Example]:
         others = _shuffled(self.rated, random, 1)
         for tokens, level in _shuffled(self.corrected, random, 0.6):
             yield _example(tokens, level)
-            for _ in range(int(rated + random.random())):
+            if random.random() < 0.3:
                 yield _example(*next(others))
-            if random.random() < 0.35:
+            if random.random() < 0.3:
                 yield self._invented(random)
             if random.random() < 0.05:
                 yield self._listed(random)
