@@ -29,6 +29,8 @@ def test_a_teacher_exports_the_sample_report_and_a_student_answers_her_survey(st
     try:
         teacher.press("Open now")
         expect(teacher.frame.get_by_role("button", name="Close now")).to_be_visible()
+        # No survey is shown while a clock runs, as one from an earlier test may.
+        stack.rows("UPDATE speaking_turn SET ends_at = created_at WHERE ends_at IS NOT NULL")
         mei, omar = lesson.enter("mei"), lesson.enter("omar")
         omar.press("Skip this survey")
         omar.skip_check()

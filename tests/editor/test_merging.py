@@ -3,7 +3,12 @@ from hypothesis import strategies as st
 
 from speaking.merging import Entry, merge
 
-BASE = [Entry(number, {"text": f"base {number}"}) for number in range(1, 6)]
+
+def reading(text):
+    return {"kind": "read_aloud", "text": text}
+
+
+BASE = [Entry(number, reading(f"base {number}")) for number in range(1, 6)]
 
 
 @st.composite
@@ -15,9 +20,9 @@ def edits(draw, who):
             case "keep":
                 entries.append(entry)
             case "change":
-                entries.append(Entry(entry.task_id, {"text": f"{who} {entry.task_id}"}))
+                entries.append(Entry(entry.task_id, reading(f"{who} {entry.task_id}")))
     for number in range(10, 10 + draw(st.integers(0, 2))):
-        entries.append(Entry(number if who == "theirs" else None, {"text": f"{who} {number}"}))
+        entries.append(Entry(number if who == "theirs" else None, reading(f"{who} {number}")))
     return draw(st.permutations(entries)) if draw(st.booleans()) else entries
 
 
@@ -44,6 +49,6 @@ def test_an_edit_that_meets_no_other_is_kept_in_its_order(mine, theirs):
 
 
 def test_a_save_that_is_sent_twice_adds_nothing_twice():
-    new = {"text": "new"}
+    new = reading("new")
     merged = merge(BASE, [*BASE, Entry(None, new)], [*BASE, Entry(9, new)])
     assert merged == [*BASE, Entry(9, new)]

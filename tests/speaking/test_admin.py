@@ -1,5 +1,6 @@
 from django.apps import apps
 from django.contrib import admin
+from django.test import RequestFactory
 from django.urls import reverse
 
 from speaking.models import Delivery, Grade, Submission, TakeState
@@ -20,8 +21,9 @@ def test_every_page_opens_and_none_can_be_framed(room, admin_client):
 
     for model in shown:
         name = f"admin:speaking_{model._meta.model_name}"
-        row = model.objects.first()
-        for url in (reverse(f"{name}_changelist"), reverse(f"{name}_change", args=[row.pk])):
+        listed = admin.site.get_model_admin(model).get_queryset(RequestFactory().get("/"))
+        rows = (reverse(f"{name}_change", args=[row.pk]) for row in listed[:1])
+        for url in (reverse(f"{name}_changelist"), *rows):
             response = admin_client.get(url)
             assert (response.status_code, response["X-Frame-Options"]) == (200, "DENY"), url
 
@@ -44,4 +46,9 @@ def test_an_admin_retries_failed_takes_and_resends_grades(room, admin_client):
 def test_everything_belongs_to_a_school():
     models = apps.get_app_config("speaking").get_models()
 
-    assert [model.__name__ for model in models if not hasattr(model, "school")] == ["School"]
+    def owned(model):
+        """Itself, or as a part of a row that it cannot exist without."""
+        wholes = [f for f in model._meta.fields if f.is_relation and not f.null]
+        return hasattr(model, "school") or any(hasattr(f.related_model, "school") for f in wholes)
+
+    assert [model.__name__ for model in models if not owned(model)] == ["School"]
