@@ -2,16 +2,20 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint speech-models text-models
 
 demo: .venv/installed
 	@exec $(BIN)/python manage.py demo --port $(PORT)
 
-test: .venv/installed-dev
+speech-models: .venv/installed-dev
 	$(BIN)/python -m assessment.engine.install
+	$(BIN)/python -m assessment.voice
+
+text-models: .venv/installed-dev
 	$(BIN)/python -m assessment.language.install
 	$(BIN)/python -m assessment.open_answer.install
-	$(BIN)/python -m assessment.voice
+
+test: speech-models text-models
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
