@@ -4,6 +4,7 @@ import hashlib
 import json
 from pathlib import Path
 
+from assessment.dialogue.understanding.layout import SHIPPED as UNDERSTANDING
 from assessment.engine import layout
 from assessment.engine.encoder import Encoder
 from assessment.engine.hearing import Listener
@@ -18,7 +19,8 @@ SHIPPED = Path(__file__).parent / "weights"
 class Models:
     def __init__(self, folder: Path | None = None, threads: int = 0) -> None:
         """A file in `folder` takes the place of the shipped one of the same name."""
-        names = {"top.onnx", *(path.name for path in SHIPPED.iterdir() if path.suffix != ".md")}
+        shipped = (path.name for path in SHIPPED.iterdir() if path.suffix != ".md")
+        names = {"top.onnx", UNDERSTANDING.name, *shipped}
         own = {name: folder / name for name in names if folder and (folder / name).is_file()}
         if folder and not own:
             raise ModelUnavailable(f"{folder} holds none of {', '.join(sorted(names))}.")

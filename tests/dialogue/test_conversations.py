@@ -1,13 +1,16 @@
 import json
 from pathlib import Path
+from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
 
 from assessment import Reason, Status, parse_task
 from assessment.dialogue import opening
+from assessment.dialogue.understanding.layout import SHIPPED
 from assessment.kinds import role_play as live
 from assessment.manifest import assess_manifest
+from assessment.models import Models
 from tests.dialogue.cases import read_cases, role_play
 from tests.speech import speak, write_audio
 
@@ -129,3 +132,12 @@ def test_another_kind_of_task_takes_no_turns(assessor):
     task = parse_task({"kind": "read_aloud", "text": "Hello."})
 
     assert assessor.assess(task, turns=[{"typed": "hello"}]).status == Status.INVALID
+
+
+def test_a_model_folder_may_hold_the_clerks_model_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr("assessment.models.ensure_speech_model", lambda: None)
+    monkeypatch.setattr("assessment.models.Encoder", MagicMock())
+    monkeypatch.setattr("assessment.models.Listener", MagicMock())
+    (tmp_path / SHIPPED.name).symlink_to(SHIPPED)
+
+    assert Models(tmp_path).versions == Models().versions
