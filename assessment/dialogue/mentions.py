@@ -14,7 +14,7 @@ from assessment.dialogue.understanding.places import regions
 from assessment.dialogue.values import dates, proper_names
 from assessment.dialogue.values.choices import misheard_choices, named_choices
 from assessment.dialogue.values.dates import Length, When
-from assessment.dialogue.values.times import Clock, half_day, times
+from assessment.dialogue.values.times import Clock, half_day, minutes_of, times
 from assessment.dialogue.values.tokens import CARDINALS, Tokens
 from assessment.dialogue.values.vocabulary import (
     PADDING,
@@ -93,6 +93,15 @@ def _counts_something(said: Said, number: Mention) -> bool:
     return bool(after) and (after[0] in PEOPLE or after == ("of", "us") or stem(after[0]) in named)
 
 
+def _is_only_the_hour(said: Said, count: int) -> bool:
+    """Whether the clerk has this number as the hour of a time, and not as a count."""
+    values = said.memory.values
+    held = [values[s.name] for s in said.task.scenario.of_type(SlotType.TIME) if s.name in values]
+    return count not in values.values() and any(
+        minutes_of(t) % 720 == count % 12 * 60 for t in held
+    )
+
+
 def _kind_of_number(
     said: Said, number: Mention, before: Mention | None, after: Mention | None
 ) -> Tag:
@@ -116,6 +125,8 @@ def _kind_of_number(
     if said.word(number.start - 1) in ("the", "on", "until") and scenario.of_type(*DATES):
         timed = said.word(number.start - 1) == "until" and scenario.of_type(SlotType.TIME)
         return Tag.TIME if timed else Tag.DATE
+    if said.word(number.start - 1) == "not" and _is_only_the_hour(said, number.value):
+        return Tag.TIME
     if said.is_bare(number.start, number.stop):
         lately = [s for s in scenario.slots if s.name in said.memory.last_changed]
         if said.corrects and len(lately := [s for s in lately if s.type in _AS_ASKED]) == 1:

@@ -8,6 +8,7 @@ from datetime import date
 
 from assessment.dialogue.memory import CHANGE, CONFIRMATION
 from assessment.dialogue.said import TYPES, Mention, Said
+from assessment.dialogue.scenario import Scenario
 from assessment.dialogue.slots import Slot, SlotType
 from assessment.dialogue.understanding.labels import Tag
 from assessment.dialogue.values.dates import Length, When
@@ -57,6 +58,12 @@ def _candidates(said: Said, mention: Mention) -> list[Slot]:
 
 def is_origin(slot: Slot) -> bool:
     return bool(re.search(_ORIGIN, f"{slot.name} {slot.label} {slot.question}".lower()))
+
+
+def journey(scenario: Scenario) -> list[Slot]:
+    """Its two ends, if the scenario has a place to start from and one to go to."""
+    slots = scenario.of_type(SlotType.PLACE)
+    return slots if len(slots) == 2 and sum(map(is_origin, slots)) == 1 else []
 
 
 def _side(said: Said, mention: Mention, lead: str) -> int:

@@ -90,7 +90,8 @@ class Said:
         if intent == Intent.QUESTION or self.enquires or (shaped and intent == Intent.OTHER):
             return answer_to(self.words, self.task.scenario, self.asked)
         # A teacher's own question may be like none that the model was trained on.
-        if shaped and intent in (Intent.INFORM, Intent.HELP):
+        obliged = intent == Intent.DENY and self.words[0] in ("must", "should", "do")
+        if obliged or (shaped and intent in (Intent.INFORM, Intent.HELP)):
             return answer_to(self.words, self.task.scenario, None, closely=True)
         return None
 

@@ -4,20 +4,19 @@ import re
 from dataclasses import dataclass
 from statistics import mean
 
+from assessment.dialogue.adjusting import Pairs, adjusted
 from assessment.dialogue.goals import usual_values
 from assessment.dialogue.lines import Line
 from assessment.dialogue.memory import CHANGE, CONFIRMATION
 from assessment.dialogue.mentions import mentions_in
-from assessment.dialogue.placing import holds, is_origin, placed
+from assessment.dialogue.placing import holds, journey, placed
 from assessment.dialogue.said import Mention, Said
 from assessment.dialogue.slots import DATES, Slot, SlotType, Value
 from assessment.dialogue.stay import Diary
 from assessment.dialogue.understanding.labels import Intent, Tag
-from assessment.dialogue.values.times import Clock
+from assessment.dialogue.values.times import Clock, minutes_of
 from assessment.dialogue.values.vocabulary import PEOPLE, cues, stem, stems
 from assessment.text.dictionary import look_up
-
-Pairs = list[tuple[Slot, Mention]]
 
 _MOST_WORDS = 15
 _LEAD_IN = (
@@ -47,10 +46,6 @@ class Update:
     problem: Line | None = None
 
 
-def _minutes(time: Value) -> int:
-    return int(str(time)[:2]) * 60 + int(str(time)[3:])
-
-
 def _note_time(said: Said, slot: Slot, clock: Clock) -> None:
     memory = said.memory
     now = memory.values.get(slot.name)
@@ -59,11 +54,11 @@ def _note_time(said: Said, slot: Slot, clock: Clock) -> None:
             memory.parts[slot.name] = {"late": int(bool(clock.late))}
         return
     if clock.hour is None:
-        hour, minute = divmod(_minutes(now or ""), 60)
+        hour, minute = divmod(minutes_of(now or ""), 60)
         clock = Clock((hour - 1) % 12 + 1, minute, clock.late)
     if (part := memory.parts.pop(slot.name, None)) and clock.late is None:
         clock = Clock(clock.hour, clock.minute, bool(part["late"]))
-    usual = _minutes(now) if now else mean(map(_minutes, usual_values(slot))) + 1
+    usual = minutes_of(now) if now else mean(map(minutes_of, usual_values(slot))) + 1
     memory.values[slot.name] = clock.nearest(usual)
 
 
@@ -139,6 +134,7 @@ def _free_text(said: Said, pairs: Pairs) -> Pairs:
     if spans and sure and listed and slot in (None, listed[0]):
         _, start, stop = spans[0]
         start -= said.word(start - 1) in ("a", "an", "my")
+        stop += 3 * (said.words[stop : stop + 2] == ("in", "my"))  # "A pain in my knee"
         value = " ".join(said.words[start:stop])
         return [*pairs, (listed[0], Mention(Tag.CHOICE, start, stop, value))]
     if slot is None or not said.core or any(mention.firm for _, mention in pairs):
@@ -177,8 +173,7 @@ def _not_offered(said: Said) -> bool:
 
 def _goes_nowhere(said: Said) -> bool:
     """Whether a journey now ends where it starts, which her card does not ask for."""
-    slots = said.task.scenario.of_type(SlotType.PLACE)
-    if len(slots) != 2 or sum(map(is_origin, slots)) != 1:
+    if not (slots := journey(said.task.scenario)):
         return False
     got, wanted = (
         [each.get(slot.name) for slot in slots] for each in (said.memory.values, said.task.goal)
@@ -189,7 +184,7 @@ def _goes_nowhere(said: Said) -> bool:
 def track(said: Said) -> Update:
     memory = said.memory
     before, halves = dict(memory.values), (dict(memory.parts), memory.nights)
-    pairs = _free_text(said, placed(said, mentions_in(said)))
+    pairs = _free_text(said, adjusted(said, placed(said, mentions_in(said))))
     pairs += _yes_or_no(said, bool(pairs))
     problem = _note(said, pairs)
     if _goes_nowhere(said) and not said.corrects and said.was_asked(SlotType.PLACE):

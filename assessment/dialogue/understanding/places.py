@@ -21,3 +21,8 @@ def cities() -> dict[Words, str]:
 def regions() -> dict[Words, str]:
     """Countries and states, which may follow a city's name."""
     return _lists()[1]
+
+
+def lookalikes() -> dict[Words, str]:
+    """Towns that pass for everyday words or stray syllables, and so count only as an answer."""
+    return _lists()[2]

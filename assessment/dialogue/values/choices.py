@@ -46,7 +46,7 @@ def _keys(slot: Slot) -> dict[str, str]:
 def _telling_words(slot: Slot) -> dict[Words, str]:
     """The words that one value alone has, such as "mountain" for a mountain bike."""
     own = {value: set(tidied(value)) - PADDING for value in slot.names}
-    uses = Counter(word for words in own.values() for word in words)
+    uses = Counter(word for names in slot.names.values() for word in set(tidied(" ".join(names))))
     return {
         (word,): value
         for value, words in own.items()

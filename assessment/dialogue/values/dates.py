@@ -13,6 +13,8 @@ LAST = -1
 _MONTH = f"(?:{'|'.join(MONTHS)})"
 _WEEKDAY = f"(?:{'|'.join(WEEKDAYS)})"
 _DAY = rf"\d\d?(?:th|\b(?! (?:{COUNTED}|am|pm|o'clock)\b))"
+_CLOCK = r"\d\d? (?:[1-5][05]|oh \d)\b(?! [1-5]\d\b)"
+"""As in "Friday, the four thirty train"."""
 _COUNT = r"(?:\d{1,3}|an?|(?:a )?couple(?: of)?)"
 _DAYS_IN = {"night": 1, "day": 1, "week": 7, "fortnight": 14, "month": 30, "weekend": 2}
 _HOLIDAYS = {
@@ -140,7 +142,7 @@ def whole_dates(tokens: Tokens, today: date) -> Iterator[Found]:
         today,
         rf"{lead}(?:{day_first}|{month_first}){year}",
         rf"(?:the )?(?:last day|end) of {month}",
-        rf"(?:this |next )?{_WEEKDAY} (?:the {_DAY}|\d\d?th)",
+        rf"(?:this |next )?{_WEEKDAY} (?:the (?!{_CLOCK}){_DAY}|\d\d?th)",
     )
     yield from _counted_from_now(tokens)
     for days, pattern in (

@@ -10,7 +10,7 @@ from assessment.dialogue.said import Mention, Said
 from assessment.dialogue.slots import SlotType
 from assessment.dialogue.understanding.labels import Intent, Tag
 from assessment.dialogue.understanding.layout import Words
-from assessment.dialogue.understanding.places import cities, regions
+from assessment.dialogue.understanding.places import cities, lookalikes, regions
 from assessment.dialogue.values.choices import phrases
 from assessment.dialogue.values.mending import tidied
 from assessment.dialogue.values.sounds import nearest
@@ -89,8 +89,19 @@ def _parted(said: Said, start: int, stop: int, known: dict[Words, str]) -> list[
     return [(start, stop)]
 
 
+def _lookalike(said: Said, start: int, stop: int, own: dict[Words, str]) -> Mention | None:
+    """The "little" of Little Rock is padding elsewhere, so the name may start a word sooner."""
+    for first in (max(start - 1, 0), start):
+        if (words := said.words[first:stop]) in lookalikes() and words not in own:
+            return Mention(Tag.PLACE, first, stop, lookalikes()[words], vouched=True)
+    return None
+
+
 def places(said: Said, taken: set[int]) -> Iterator[Mention]:
     own = _own_places(said)
+    answer = said.core if said.was_asked(SlotType.PLACE) and not taken else None
+    if answer and (town := _lookalike(said, *answer, own)):
+        yield town
     runs = list(_free_runs(said, taken, _PLACES))
     # After "in", what the model took for a thing is a place if it is no word, or sounds like one.
     for start, stop in _free_runs(said, taken, (Tag.CHOICE,)):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from assessment.dialogue.slots import Value
 from assessment.dialogue.understanding.layout import Words
 from assessment.dialogue.values.tokens import COUNTED, Tokens
 
@@ -34,6 +35,11 @@ class Clock:
         else:
             minutes = early + 720 * self.late
         return f"{minutes % 1440 // 60:02}:{minutes % 60:02}"
+
+
+def minutes_of(time: Value) -> int:
+    """Since midnight, for a slot's `19:30`."""
+    return int(str(time)[:2]) * 60 + int(str(time)[3:])
 
 
 def half_day(words: Words) -> bool | None:
