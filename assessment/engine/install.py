@@ -59,7 +59,7 @@ def convert(source: Path, target: Path, converter: str) -> None:
     command = [sys.executable, "-m", converter, str(source), str(partial)]
     if subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode:
         raise ModelUnavailable(
-            f"Could not convert {target.name}. It needs 2 GB of memory and 1 GB of disk."
+            f"Could not convert {target.name}. It needs 2.5 GB of memory and 1 GB of disk."
         )
     for path in partial.iterdir():
         with path.open("rb+") as file:
