@@ -28,23 +28,21 @@ _ABOVE_CONTENT = 30
 """Good English that says little of what was asked gets no more than its content and this."""
 
 
+def weights_used(marked: Collection[str], weights: Mapping[str, float] | None) -> dict[str, float]:
+    """A typed answer has no sound, so a rubric of sound alone gives way to the default."""
+    used = {name: weight for name, weight in (weights or {}).items() if weight and name in marked}
+    return used or {name: weight for name, weight in DEFAULT_WEIGHTS.items() if name in marked}
+
+
 def grade(
     features: Mapping[str, float], weights: Mapping[str, float] | None, flags: Collection[str] = ()
 ) -> float:
-    """The weighted mean of the criteria that were marked: a typed answer has no sound."""
-    weights = weights or DEFAULT_WEIGHTS
-    used = {name: weight for name, weight in weights.items() if weight and name in features}
-    if not used:
-        return grade(features, DEFAULT_WEIGHTS, flags)
+    """The weighted mean of the criteria that were marked. Gaming earns a low mark."""
+    used = weights_used(features, weights)
     mark = sum(features[name] * weight for name, weight in used.items()) / sum(used.values())
     if "content" in used:
         # The less that content counts, the less it holds the mark down.
         share = used["content"] / sum(used.values())
         grip = min(share / (DEFAULT_WEIGHTS["content"] / 100), 1)
         mark -= grip * max(mark - features["content"] - _ABOVE_CONTENT, 0)
-    return capped(mark, flags)
-
-
-def capped(mark: float, flags: Collection[str]) -> float:
-    """Gaming earns a low mark, whichever model gave it."""
     return round(mark if GAMING.isdisjoint(flags) else min(mark, GAMED_CEILING), 1)

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from assessment.audio import RATE, decode
 from assessment.results import Flag
+from lms_plugin.web.open_answers.feedback import OpenFeedback
 from speaking.models import Grade
 from speaking.services.denoising import denoise_next_take
 from speaking.services.reviews import review_take
@@ -35,6 +36,14 @@ def test_she_gets_feedback_at_once_and_scores_when_her_teacher_releases_them(roo
     released = words_of(room.student.read("tasks"))
     assert "Content 73 counts 75 %" in released and "Grammar 73 counts 0 %" in released
     assert "Level A2" in released and Grade.objects.get().value == 70
+
+
+def test_a_typed_answer_under_a_rubric_of_sound_alone_shows_the_weights_that_marked_it():
+    typed = {"features": {"content": 50, "grammar": 60, "vocabulary": 70}}
+
+    rows = OpenFeedback(typed, {"weights": {"fluency": 1}}).rubric
+
+    assert [round(row.share) for row in rows] == [54, 23, 23]
 
 
 def test_her_teacher_sees_the_source_the_points_the_flags_and_where_each_word_starts(room):

@@ -10,7 +10,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from assessment.open_answer import CRITERIA, DEFAULT_WEIGHTS
+from assessment.open_answer import CRITERIA
+from assessment.open_answer.rubric import weights_used
 from assessment.results import FLAG_REASONS, Coverage, Verdict
 from lms_plugin.web.access import Viewer, with_viewer
 from lms_plugin.web.answers import pieces_of
@@ -74,12 +75,13 @@ class OpenFeedback:
 
     @property
     def rubric(self) -> list[Row]:
-        features, weights = self.result["features"], self.spec.get("weights") or DEFAULT_WEIGHTS
-        marked = {name: weights.get(name, 0) for name in CRITERIA if name in features}
-        whole = sum(marked.values()) or 1
+        features = self.result["features"]
+        used = weights_used(features, self.spec.get("weights"))
+        whole = sum(used.values())
         return [
-            Row(str(CRITERION_LABELS[name]), features[name], 100 * weight / whole)
-            for name, weight in marked.items()
+            Row(str(CRITERION_LABELS[name]), features[name], 100 * used.get(name, 0) / whole)
+            for name in CRITERIA
+            if name in features
         ]
 
     @property
