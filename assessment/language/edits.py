@@ -84,6 +84,21 @@ def apply(tag: int, words: Sequence[str], at: int) -> Edit | None:
     return None
 
 
+def form_of(tag: int, words: Sequence[str], at: int) -> str | None:
+    """What a tag makes of `words[at]`, if that is another form of it or a word of its class."""
+    action, word = TAGS[tag].partition(" ")[0], words[at]
+    if tag == KEEP:
+        return word
+    edit = apply(tag, words, at)
+    if edit and (action == "form" or (action == "replace" and _same_class(word, edit[2]))):
+        return edit[2]
+    return None
+
+
+def _same_class(word: str, other: str) -> bool:
+    return any(word in members and other in members for members in _CLASSES.values())
+
+
 def _kind(word: str, otherwise: Kind) -> Kind:
     return next((kind for kind, members in _CLASSES.items() if word in members), otherwise)
 

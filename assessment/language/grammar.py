@@ -1,13 +1,15 @@
 """Turns the grammar model's probabilities into errors, each with a correction."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
+from assessment.closed.english import DETERMINERS
 from assessment.language import edits
-from assessment.language.edits import DELETE, GAP, KEEP, WRONG, Edit, Kind
+from assessment.language.edits import ARTICLES, DELETE, GAP, KEEP, WRONG, Edit, Kind
 from assessment.language.forms import inflect
 from assessment.language.reader import Reader
 from assessment.results import GrammarError
@@ -18,13 +20,26 @@ _PLAIN = 0.5
 
 _LIKELY_EDIT = 0.3
 _CANDIDATES = 8
+_LIKE_ARTICLES = DETERMINERS | {"one", "no"}
 
 
 def alone(rows: NDArray[np.float32], words: Sequence[str], sure: float) -> tuple[GrammarError, ...]:
     """The errors of probability `sure` or more, given each word's probability of each tag."""
     # With no answer to take a word from, an error needs a likely edit of the model's own.
     mendable = rows[:, DELETE:].max(axis=1, keepdims=True) >= _LIKELY_EDIT
-    return _apart(_proposals(rows * mendable, words, (), sure))
+    found = _apart(_proposals(rows * mendable, words, (), sure))
+    return tuple(_keeping_her_word(error, rows, words) for error in found)
+
+
+def _keeping_her_word(
+    error: GrammarError, rows: NDArray[np.float32], words: Sequence[str]
+) -> GrammarError:
+    """A word has one tag, so "play piano" as "plays the piano" is tagged: "the" replaces "play"."""
+    at = error.start
+    if error.correction not in ARTICLES or error.stop != at + 1 or words[at] in _LIKE_ARTICLES:
+        return error
+    forms = (edits.form_of(int(tag), words, at) for tag in np.argsort(-rows[at])[:_CANDIDATES])
+    return replace(error, correction=f"{next(filter(None, forms), words[at])} {error.correction}")
 
 
 def beside_answer(

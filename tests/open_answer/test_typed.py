@@ -82,6 +82,8 @@ def test_a_point_is_found_where_it_was_made_in_a_long_answer(assessor):
         ("she is um very good teacher", "she is um a very good teacher", "article"),
         ("he can can to swim very fast", "he can can swim very fast", "preposition"),
         ("yesterday we buyed a new car", "yesterday we bought a new car", "verb_form"),
+        ("and she find cat in the box", "and she found a cat in the box", "article"),
+        ("i got on taxi", "i got on a taxi", "article"),
     ],
 )
 def test_an_error_comes_with_its_span_and_correction(assessor, said, right, kind):
