@@ -29,6 +29,21 @@ _TASK_WORDS = frozenset(
     )
 )
 """What a prompt says whatever its subject."""
+_STOCK_WORDS = _TASK_WORDS | frozenset(
+    map(
+        stem,
+        words(
+            "firstly secondly thirdly finally lastly conclusion conclude sum overall addition "
+            "moreover furthermore however therefore hand side coin view viewpoint personally "
+            "believe feel know like depend strongly totally completely really important "
+            "interesting difficult good bad right wrong true advantage disadvantage benefit "
+            "drawback positive negative modern society nowadays today world life issue problem "
+            "argument argue aspect way different controversial support consider"
+        ),
+    )
+)
+"""What a speech that was learned by heart says, whatever it is asked."""
+_STOCK_SHARE, _SPEECH_WORDS = 0.85, 25
 _MOST_REFERENCES = 40
 _STRETCH_WORDS = 26
 _WHOLE_WORDS = 44
@@ -48,6 +63,8 @@ class Content:
     """The cosine between the answer and the task. None when the task names no subject."""
     guided: bool
     """The task has more than a prompt to go by."""
+    unrelated: bool = False
+    """She used no main word of an English source."""
 
 
 def encoder_for(task: OpenAnswer) -> str:
@@ -60,11 +77,7 @@ def judge(task: OpenAnswer, tagged: Tagged, readers: Readers) -> Content:
     name = encoder_for(task)
     readable = name == "multilingual" or is_english(task.source)
     source = _thinned(sentences_of(task.source)) if readable else []
-    subject = [
-        word
-        for word in content_words(plain_words(task.prompt))
-        if stem(word) not in _TASK_WORDS and word not in NUMBERS
-    ]
+    subject = _main(plain_words(task.prompt)) - _TASK_WORDS
     prompt = [task.prompt] if subject and is_english(task.prompt) else []
     if not (references := (*task.key_points, *source, *prompt)):
         return Content((), None, None, guided=False)
@@ -82,6 +95,9 @@ def judge(task: OpenAnswer, tagged: Tagged, readers: Readers) -> Content:
     kinds = np.split(wanted, [count, count + len(source)])
     whole = unit(lengths @ sentences)
     likeness = max(float(unit(kind.sum(0)) @ whole) for kind in kinds if len(kind))
+    if prompt and _is_stock(tagged.words(), subject):
+        # "I agree for two reasons" is very like any prompt that asks whether she agrees.
+        likeness = 0.0
     if name == "english":
         # A story changes as it goes, and its points are usually in its order.
         apart = np.abs(np.linspace(0, 1, count)[:, None] - np.linspace(0, 1, len(texts)))
@@ -96,7 +112,20 @@ def judge(task: OpenAnswer, tagged: Tagged, readers: Readers) -> Content:
         coverage = max(float(np.mean([_credit(point) for point in points])), 0)
     elif source:
         coverage = float(np.interp(best[: len(source)], (0.3, 0.6), (0, 1)).mean())
-    return Content(tuple(points), coverage, likeness, guided=bool(points or source))
+    named = subject | _main(plain_words(" ".join(source)))
+    unrelated = bool(source) and name == "english" and named.isdisjoint(_main(tagged.words()))
+    return Content(tuple(points), coverage, likeness, bool(points or source), unrelated)
+
+
+def _main(said: Sequence[str]) -> set[str]:
+    return {stem(word) for word in content_words(said) if word not in NUMBERS}
+
+
+def _is_stock(said: Sequence[str], subject: set[str]) -> bool:
+    """A whole speech of phrases that suit any subject, with no word of this one."""
+    main = _main(said)
+    is_empty = len(main & _STOCK_WORDS) >= _STOCK_SHARE * len(main)
+    return len(said) >= _SPEECH_WORDS and is_empty and main.isdisjoint(subject)
 
 
 def _thinned(sentences: Sequence[str]) -> list[str]:

@@ -108,7 +108,9 @@ def _repeats(words: Sequence[str]) -> bool:
     """A beginner says "there is a" again and again too, but has a new noun each time."""
     main = [stem(word) for word in content_words(words)] or list(words)
     stale = 1 - len(set(main)) / len(main)
-    return len(words) >= 10 and stale >= 0.5 and _said_before(words, _RUN).mean() >= 0.48
+    # She may change the small words each time, and the main ones still come round.
+    again = max(_said_before(words, _RUN).mean(), _said_before(main, _RUN).mean())
+    return len(words) >= 10 and stale >= 0.5 and again >= 0.48
 
 
 def _is_list(tagged: Tagged) -> bool:

@@ -25,7 +25,7 @@ _WORDS_A_SENTENCE = 7
 _RELEVANCE = {True: (0.22, 0.45), False: (0.15, 0.3)}
 """The likeness of an answer that is off the subject, and on it: guided, or by a prompt alone."""
 _UNLIKE = 0.32
-"""Below this likeness, an answer that touches none of the key points is off the subject."""
+"""Below this likeness, an answer that touches no key point, or no source, is off the subject."""
 _UNSURE = 0.6
 _MISHEARD, _HARD_TO_HEAR = 0.1, 0.35
 """Shares of her words that the recogniser was unsure of."""
@@ -134,7 +134,7 @@ def _without_restarts(
 
 def _is_off_topic(meaning: content.Content, relevance: float) -> bool:
     verdicts = [point.verdict for point in meaning.key_points]
-    if set(verdicts) == {Coverage.MISSED}:
+    if set(verdicts) == {Coverage.MISSED} or (meaning.unrelated and not verdicts):
         return (meaning.likeness or 0) < _UNLIKE
     return relevance == 0 and verdicts.count(Coverage.COVERED) <= len(verdicts) / 3
 
