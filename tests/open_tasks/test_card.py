@@ -118,6 +118,8 @@ def test_only_a_clip_of_her_own_school_is_transcribed_and_only_once(room):
     waiting = {room.teacher.post(url, {"media": clip}).json()["url"] for _ in range(2)}.pop()
 
     assert Transcript.objects.count() == 1 and room.teacher.get(waiting).status_code == 202
+    assert waiting == f"{url}/{clip}"
+    assert room.teacher.get(f"{url}/{Transcript.objects.get().pk}").status_code == 404
     assert "no words" in room.teacher.post(url, {"media": picture}).json()["message"]
     assert other.teacher.post(url, {"media": clip}).status_code == 400
     assert (other.teacher.get(waiting).status_code, room.student.get(waiting).status_code) == (

@@ -1,5 +1,7 @@
 """The editor's help with an open answer: a clip's words, and key points for a text."""
 
+from uuid import UUID
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -22,16 +24,16 @@ def transcribe(request: HttpRequest, visit: Visit) -> HttpResponse:
     """Answers with the address of the transcript."""
     named = {"media": {"id": request.POST.get("media", "")}}
     for media in media_of([named], visit.membership.school_id).values():
-        ordered = order_transcript(teacher=visit.membership, media=media)
-        return JsonResponse({"url": reverse("web:transcript", args=[ordered.pk])}, status=202)
+        order_transcript(teacher=visit.membership, media=media)
+        return JsonResponse({"url": reverse("web:transcript", args=[media.pk])}, status=202)
     raise BadInput(_("Add a sound or a video first."))
 
 
 @require_safe
 @with_teaching
-def transcript(request: HttpRequest, visit: Visit, transcript_id: int) -> HttpResponse:
-    """202 until the worker has made it."""
-    found = get_object_or_404(Transcript, pk=transcript_id, school=visit.membership.school_id)
+def transcript(request: HttpRequest, visit: Visit, media_id: UUID) -> HttpResponse:
+    """202 until the worker has made it. Only one who has the clip knows its address."""
+    found = get_object_or_404(Transcript, media=media_id, school=visit.membership.school_id)
     if found.text is None and found.is_unfinished:
         return HttpResponse(status=202)
     if not found.text:

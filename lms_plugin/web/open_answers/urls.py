@@ -5,7 +5,7 @@ from speaking.models.open_answers import Part
 
 urlpatterns = [
     path("app/editor/transcripts", authoring.transcribe, name="transcribe"),
-    path("app/editor/transcripts/<int:transcript_id>", authoring.transcript, name="transcript"),
+    path("app/editor/transcripts/<uuid:media_id>", authoring.transcript, name="transcript"),
     path("app/editor/key-points", authoring.suggest, name="suggest-key-points"),
     path("app/tasks/<int:item_id>/clip", sources.load_clip, name="load-clip"),
     path("app/tasks/<int:item_id>/play", sources.start, {"part": Part.CLIP}, name="play-once"),
