@@ -106,7 +106,8 @@ class Visit:
         return self.sheet.locator("[data-script]").text_content()
 
     def press(self, name):
-        """Press the first visible button or link with this name."""
+        """Press the first visible button or link with this name, once the page has come."""
+        self.frame.locator("#page[aria-busy]").wait_for(state="detached")
         buttons, links = (
             self.frame.get_by_role(r, name=name, exact=True) for r in ("button", "link")
         )

@@ -9,7 +9,6 @@ const trouble = document.getElementById("trouble");
 const PAGE_STATUSES = [200, 400];
 let mounts;
 let leaving = new AbortController();
-let loading = false;
 
 /** Show the first page. `mounts[name](element, signal)` brings each `[data-mount=name]` to life. */
 export async function startPages(mountsByName) {
@@ -57,8 +56,8 @@ export function showTrouble(text) {
 }
 
 export async function go(url, options = {}, focus = true) {
-  if (loading) return false;
-  loading = true;
+  if (main.hasAttribute("aria-busy")) return false;
+  main.setAttribute("aria-busy", "true");
   try {
     const response = await request(url, options);
     if (!PAGE_STATUSES.includes(response.status)) {
@@ -79,7 +78,7 @@ export async function go(url, options = {}, focus = true) {
     if (error.name !== "AbortError") showTrouble(phrase("offline"));
     return false;
   } finally {
-    loading = false;
+    main.removeAttribute("aria-busy");
   }
   for (const element of main.querySelectorAll("[data-mount]")) {
     mounts[element.dataset.mount](element, leaving.signal);
