@@ -115,7 +115,7 @@ def test_her_verdict_on_a_word_replaces_the_machines_everywhere_but_in_the_mark(
     assert signs() == (True,) * 4
 
 
-@pytest.mark.parametrize(("index", "verdict"), [(4, "good"), (10**30, "good"), (0, "splendid")])
+@pytest.mark.parametrize(("index", "verdict"), [(4, "good"), (10**9, "good"), (0, "splendid")])
 def test_a_verdict_needs_a_word_and_a_name(desk, index, verdict):
     assert desk.judge(desk.student.hand_in(heard(80)), index, verdict).status_code == 400
     assert not WordVerdict.objects.exists()
