@@ -1,6 +1,7 @@
 """The `oracy` command: Django's commands, and two that must run before any settings are read."""
 
 import os
+import signal
 import sys
 from argparse import ArgumentParser
 from importlib import import_module
@@ -24,3 +25,8 @@ def main() -> None:
             execute_from_command_line(sys.argv)
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        # Ctrl-C reaches a child twice, from the terminal and from its parent. A handler that
+        # raised again while Python was closing would print a traceback.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_DFL)
