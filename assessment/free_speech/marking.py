@@ -12,6 +12,7 @@ from assessment.free_speech.impression import blended
 from assessment.free_speech.listening import SpokenWord, Talk
 from assessment.models import Models
 from assessment.pronunciation import fluency, marking, phrases
+from assessment.pronunciation.doubt import UNMARKED
 from assessment.pronunciation.reading import Reading, lay
 from assessment.pronunciation.stammer import eased, smoothed
 from assessment.results import Fluency, Tip, Verdict, Word
@@ -70,7 +71,7 @@ def delivery(
     words = tuple(_shown(word, judged.get(word)) for word in talk.words)
     placed = [word for word in marked.words if word.start_s is not None]
     timing = fluency.measure(talk.hearing, placed) if placed and not stammer else None
-    doubt = float(np.interp(scores["total"], *DOUBT_BY_TOTAL)) if scores else 50.0
+    doubt = float(np.interp(scores["total"], *DOUBT_BY_TOTAL)) if scores else UNMARKED
     return Delivery(scores, words, timing, sound_tips(words, first_language), round(doubt, 1))
 
 

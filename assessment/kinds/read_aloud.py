@@ -11,7 +11,7 @@ from assessment.engine.hearing import Hearing
 from assessment.engine.speech import find_speech
 from assessment.models import Models
 from assessment.pronunciation import fluency, gate, marking, own_voice
-from assessment.pronunciation.doubt import doubt, doubt_features
+from assessment.pronunciation.doubt import UNMARKED, doubt, doubt_features
 from assessment.pronunciation.reading import lay, narrowed
 from assessment.pronunciation.stammer import Smoothed, eased, smoothed
 from assessment.pronunciation.tone import tone_of
@@ -22,8 +22,6 @@ from assessment.text.script import ScriptWord, prepare
 from assessment.tips import tips
 
 GRADE_POWER = {Strictness.GENTLE: 0.6, Strictness.FAIR: 1.0, Strictness.STRICT: 1.5}
-UNMARKED = 50.0
-"""The doubt about a reading none of whose sounds could be marked."""
 TYPED_VERDICTS = {
     "read": Verdict.GOOD,
     "substituted": Verdict.SUBSTITUTED,

@@ -11,6 +11,8 @@ from assessment.results import Verdict
 
 FAR = 15
 """Points of 100."""
+UNMARKED = 50.0
+"""The doubt about a take none of whose sounds could be marked."""
 
 
 def doubt_features(reading: Reading, marked: Marked) -> Floats:

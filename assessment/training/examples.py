@@ -72,11 +72,18 @@ def example(heard: Heard, take: Take, kind: str) -> Iterator[Example]:
         )
 
 
+def free_speech_take(heard: Heard) -> Take | None:
+    """The take with the scores that free speech learns from it. None in a condition not used."""
+    if heard.condition == FLUENT:
+        return flawless(heard.take)
+    return heard.take if heard.condition in (QUIET, "classroom", "room", "neighbour") else None
+
+
 def unscripted(heard: Heard) -> Iterator[Example]:
     """Her words as the recogniser heard them, each with the scores of what she was reading then."""
-    if heard.condition not in (QUIET, FLUENT, "classroom", "room", "neighbour"):
+    if (take := free_speech_take(heard)) is None:
         return
-    hearing, take = heard.hearing, flawless(heard.take) if heard.condition == FLUENT else heard.take
+    hearing = heard.hearing
     phrase = gather(hearing, as_reading(hearing.near_words(), hearing).alignment.words)
     for read in example(heard, take, "own") if phrase else ():
         truth = gather(hearing, lay(prepare(take.text), hearing).alignment.words)

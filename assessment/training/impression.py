@@ -15,8 +15,8 @@ from assessment.engine.spectrum import Floats
 from assessment.free_speech.impression import impression_inputs
 from assessment.pronunciation.reading import lay
 from assessment.text.script import prepare
-from assessment.training.cache import FLUENT, QUIET, WEAK
-from assessment.training.examples import flawless
+from assessment.training.cache import QUIET, WEAK
+from assessment.training.examples import free_speech_take
 from assessment.training.hearings import Heard
 from assessment.training.optimiser import Optimiser
 
@@ -38,8 +38,7 @@ class Case:
 
 def cases(hearings: Sequence[Heard]) -> Iterator[Case]:
     for heard in hearings:
-        if heard.condition in (QUIET, FLUENT, "classroom", "room", "neighbour"):
-            take = flawless(heard.take) if heard.condition == FLUENT else heard.take
+        if take := free_speech_take(heard):
             words = np.full(len(heard.hearing.states), np.nan, np.float32)
             for word in lay(prepare(take.text), heard.hearing).alignment.words:
                 frames = slice(word.start // STEPS_PER_FRAME, word.stop // STEPS_PER_FRAME + 1)

@@ -157,8 +157,14 @@ def record_outcome(lease: Lease[Grade], error: GradebookError | None) -> None:
     # If a newer revision became due meanwhile, it stays due.
     unchanged = row.filter(revision=grade.revision)
     if error is None:
-        row.update(sent_revision=grade.revision, sent_value=grade.value, sent_at=now)
-        row.update(offered=[], lms_value=None, replaces=False)
+        row.update(
+            sent_revision=grade.revision,
+            sent_value=grade.value,
+            sent_at=now,
+            offered=[],
+            lms_value=None,
+            replaces=False,
+        )
         unchanged.update(delivery=Delivery.SENT, failures=0)
     elif isinstance(error, ChangedInLms):
         row.update(lms_value=error.value, replaces=False)
